@@ -1,0 +1,81 @@
+package conformance
+
+import (
+	"encoding/binary"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+)
+
+const (
+	fillLine = "Keep each change small and covered by a test. Prefer clear names.\n"
+	// maxFill is well above every client's size limit, and stops a slip of the finger from using all memory.
+	maxFill = 32 << 20
+)
+
+var (
+	fillPlaceholder = regexp.MustCompile(`\{\{fill (\d+)\}\}`)
+	fileOptions     = []string{"crlf", "bom", "no-eol", "utf-16-le", "latin-1"}
+)
+
+// content turns the body of a file's section into the bytes on disk.
+func content(name, body string, options []string) ([]byte, error) {
+	text := strings.NewReplacer(basePlaceholder, Base, "{{mark}}", "MARK["+name+"]", "{{end}}", "END["+name+"]").Replace(body)
+	text, err := fill(text)
+	if err != nil {
+		return nil, err
+	}
+	return encode(text, options)
+}
+
+func fill(text string) (filled string, err error) {
+	total := 0
+	filled = fillPlaceholder.ReplaceAllStringFunc(text, func(placeholder string) string {
+		size, tooLong := strconv.Atoi(fillPlaceholder.FindStringSubmatch(placeholder)[1])
+		if tooLong != nil || size > maxFill-total {
+			err = fmt.Errorf("%s: a file takes at most %d bytes of filler", placeholder, maxFill)
+			return ""
+		}
+		total += size
+		return strings.Repeat(fillLine, size/len(fillLine)+1)[:size]
+	})
+	return filled, err
+}
+
+func encode(text string, options []string) ([]byte, error) {
+	for _, option := range options {
+		if !slices.Contains(fileOptions, option) {
+			return nil, fmt.Errorf("unknown option %q; use %s", option, strings.Join(fileOptions, ", "))
+		}
+	}
+	if slices.Contains(options, "no-eol") {
+		text = strings.TrimSuffix(text, "\n")
+	}
+	if slices.Contains(options, "crlf") {
+		text = strings.ReplaceAll(text, "\n", "\r\n")
+	}
+	if slices.Contains(options, "bom") {
+		text = "\ufeff" + text
+	}
+	var data []byte
+	switch {
+	case slices.Contains(options, "utf-16-le"):
+		for _, unit := range utf16.Encode([]rune(text)) {
+			data = binary.LittleEndian.AppendUint16(data, unit)
+		}
+	case slices.Contains(options, "latin-1"):
+		for _, char := range text {
+			if char > unicode.MaxLatin1 {
+				return nil, fmt.Errorf("latin-1 has no %q", char)
+			}
+			data = append(data, byte(char))
+		}
+	default:
+		data = []byte(text)
+	}
+	return data, nil
+}

@@ -1,0 +1,99 @@
+package conformance
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Phase says when a marker first reached the model.
+type Phase string
+
+// Startup is the first request. Lazy is what the client added once it had read the target.
+const (
+	Startup Phase = "startup"
+	Lazy    Phase = "lazy"
+)
+
+// A Line is one marker as it reached the model.
+type Line struct {
+	Phase  Phase
+	Marker string
+}
+
+func (l Line) String() string { return string(l.Phase) + " " + l.Marker }
+
+// A Recording is what one version of a client sent for a case, in the order the model reads it.
+type Recording struct {
+	Client  string
+	Version string
+	Lines   []Line
+}
+
+// String returns the recording as a case file stores it.
+func (r Recording) String() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "version %s\n", r.Version)
+	for _, line := range r.Lines {
+		fmt.Fprintln(&text, line)
+	}
+	return text.String()
+}
+
+const recordingPrefix = "observed/"
+
+var marker = regexp.MustCompile(`(?:MARK|END)\[[^\]\n]+\]`)
+
+// Markers returns the MARK[…] and END[…] markers in text, in order.
+func Markers(text string) []string { return marker.FindAllString(text, -1) }
+
+// Recordings returns the case's recordings, in file order.
+func (c *Case) Recordings() []Recording { return slices.Clone(c.recordings) }
+
+// SetRecording adds a recording, or replaces the one for the same client.
+func (c *Case) SetRecording(r Recording) {
+	stored := section{recordingPrefix + r.Client, r.String()}
+	c.sections = replaceOrAppend(c.sections, stored, func(s section) bool { return s.title == stored.title })
+	c.recordings = replaceOrAppend(c.recordings, r, func(old Recording) bool { return old.Client == r.Client })
+}
+
+func replaceOrAppend[T any](list []T, item T, isOld func(T) bool) []T {
+	if i := slices.IndexFunc(list, isOld); i >= 0 {
+		list[i] = item
+		return list
+	}
+	return append(list, item)
+}
+
+// Agrees reports whether got has the recording's markers, each as often and in the same phase,
+// and in the same order unless the case calls that client unordered.
+func (c *Case) Agrees(want Recording, got []Line) bool {
+	if c.Unordered(want.Client) {
+		return slices.Equal(sorted(want.Lines), sorted(got))
+	}
+	return slices.Equal(want.Lines, got)
+}
+
+func sorted(lines []Line) []Line {
+	return slices.SortedFunc(slices.Values(lines), func(a, b Line) int { return strings.Compare(a.String(), b.String()) })
+}
+
+func parseRecording(client, body string) (Recording, error) {
+	lines := strings.Split(strings.TrimRight(body, "\n"), "\n")
+	version, ok := strings.CutPrefix(lines[0], "version ")
+	if !ok || version == "" {
+		return Recording{}, errors.New("no version line; remove the section and record the case again")
+	}
+	recording := Recording{Client: client, Version: version}
+	for _, text := range lines[1:] {
+		phase, mark, _ := strings.Cut(text, " ")
+		line := Line{Phase(phase), mark}
+		if (line.Phase != Startup && line.Phase != Lazy) || !slices.Equal(Markers(mark), []string{mark}) {
+			return Recording{}, fmt.Errorf("%q is not a phase and a marker; remove the section and record the case again", text)
+		}
+		recording.Lines = append(recording.Lines, line)
+	}
+	return recording, nil
+}

@@ -1,0 +1,160 @@
+package conformance
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+)
+
+// CodexTool is the tool call that the stand-in model makes for Codex, which has no read tool.
+type CodexTool string
+
+// The values of the codex-tool setting.
+const (
+	CodexShell      CodexTool = "shell"
+	CodexApplyPatch CodexTool = "apply_patch"
+)
+
+// SearchPath is PATH in the sandbox, unless the case sets its own.
+const SearchPath = "/clients/node/bin:/usr/bin"
+
+const basePlaceholder = "{{base}}"
+
+type settings struct {
+	cwd, target string // relative to Repo, as written
+	git         bool
+	clients     []string
+	unordered   []string
+	env         []string
+	args        map[string][]string
+	codexTool   CodexTool
+}
+
+// Cwd is the absolute path of the launch folder. It may lead through a link.
+func (c *Case) Cwd() string { return path.Join(Repo, c.settings.cwd) }
+
+// Target is the absolute path of the file that the client reads. It may lead through a link.
+func (c *Case) Target() string { return path.Join(Repo, c.settings.target) }
+
+// Env is the whole environment of the sandbox as NAME=value, each name once.
+func (c *Case) Env() []string { return slices.Clone(c.settings.env) }
+
+// Args returns the extra arguments for a client, or for "ruletrace".
+func (c *Case) Args(program string) []string { return slices.Clone(c.settings.args[program]) }
+
+// Clients lists the clients that the case is written for.
+func (c *Case) Clients() []string { return slices.Clone(c.settings.clients) }
+
+// Unordered reports whether the client's order varies between runs of this case.
+func (c *Case) Unordered(client string) bool { return slices.Contains(c.settings.unordered, client) }
+
+// CodexTool says how Codex is asked to touch the target.
+func (c *Case) CodexTool() CodexTool { return c.settings.codexTool }
+
+func parseSettings(header string) (settings, error) {
+	s := settings{
+		cwd: ".", target: "src/a.ts", git: true, codexTool: CodexShell,
+		clients: []string{"codex", "claude", "gemini", "copilot"},
+		env:     []string{"HOME=" + Home, "PATH=" + SearchPath},
+		args:    map[string][]string{},
+	}
+	seen := map[string]bool{}
+	for i, line := range strings.Split(header, "\n") {
+		if strings.TrimSpace(line) == "" || strings.HasPrefix(line, "#") {
+			continue
+		}
+		key, value, ok := strings.Cut(line, ":")
+		if !ok {
+			return s, fmt.Errorf("line %d: want a # comment or \"setting: value\", got %q", i+1, line)
+		}
+		if seen[key] && key != "env" {
+			return s, fmt.Errorf("line %d: %q is set twice; remove one", i+1, key)
+		}
+		seen[key] = true
+		if err := s.set(key, strings.TrimLeft(value, " ")); err != nil {
+			return s, fmt.Errorf("line %d: %q: %w", i+1, key, err)
+		}
+	}
+	return s, nil
+}
+
+func (s *settings) set(key, value string) (err error) {
+	program, isArgs := strings.CutPrefix(key, "args-")
+	switch {
+	case isArgs:
+		s.args[program], err = splitWords(strings.ReplaceAll(value, basePlaceholder, Base))
+	case key == "cwd":
+		s.cwd = value
+	case key == "target":
+		s.target = value
+	case key == "clients":
+		s.clients = strings.Fields(value)
+	case key == "unordered":
+		s.unordered = strings.Fields(value)
+	case key == "env":
+		err = s.setEnv(strings.ReplaceAll(value, basePlaceholder, Base))
+	case key == "git":
+		if s.git = value == "yes"; !s.git && value != "no" {
+			err = errors.New("want yes or no")
+		}
+	case key == "codex-tool":
+		if s.codexTool = CodexTool(value); s.codexTool != CodexShell && s.codexTool != CodexApplyPatch {
+			err = fmt.Errorf("want %s or %s", CodexShell, CodexApplyPatch)
+		}
+	default:
+		err = errors.New("unknown setting; docs/recording.md lists them")
+	}
+	return err
+}
+
+func (s *settings) setEnv(pair string) error {
+	name, _, ok := strings.Cut(pair, "=")
+	if !ok || name == "" {
+		return errors.New("want NAME=value")
+	}
+	s.env = slices.DeleteFunc(s.env, func(old string) bool { return strings.HasPrefix(old, name+"=") })
+	s.env = append(s.env, pair)
+	return nil
+}
+
+// splitWords applies a POSIX shell's quoting, and none of its expansions.
+func splitWords(line string) ([]string, error) {
+	var (
+		words  []string
+		word   []byte
+		inWord bool
+		quote  byte
+	)
+	for i := 0; i < len(line); i++ {
+		switch char := line[i]; {
+		case quote != 0 && char == quote:
+			quote = 0
+		case char == '\\' && quote != '\'':
+			if i++; i == len(line) {
+				return nil, errors.New("nothing follows the last backslash")
+			}
+			if quote == '"' && line[i] != '"' && line[i] != '\\' {
+				word = append(word, '\\')
+			}
+			word, inWord = append(word, line[i]), true
+		case quote == 0 && (char == '\'' || char == '"'):
+			quote, inWord = char, true
+		case quote == 0 && (char == ' ' || char == '\t'):
+			if inWord {
+				words = append(words, string(word))
+			}
+			word, inWord = nil, false
+		default:
+			word, inWord = append(word, char), true
+		}
+	}
+	if quote != 0 {
+		return nil, fmt.Errorf("the %c quote is not closed", quote)
+	}
+	if inWord {
+		words = append(words, string(word))
+	}
+	return words, nil
+}
