@@ -1,0 +1,92 @@
+package snapshot
+
+import (
+	"io"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+)
+
+// Disk is the host's file system.
+func Disk() Source { return disk{} }
+
+type disk struct{}
+
+func (disk) examine(p string) (facts, error) {
+	info, err := os.Lstat(ToOS(p))
+	if err != nil {
+		return facts{}, err
+	}
+	found := facts{kind: kindOf(info.Mode()), size: info.Size()}
+	addIdentity(&found, info)
+	if found.kind == Symlink {
+		target, err := os.Readlink(ToOS(p))
+		if err != nil {
+			return facts{}, err
+		}
+		found.target = FromOS(target)
+	}
+	return found, nil
+}
+
+func kindOf(mode fs.FileMode) Kind {
+	switch {
+	case mode.IsRegular():
+		return Regular
+	case mode.IsDir():
+		return Directory
+	case mode&fs.ModeSymlink != 0:
+		return Symlink
+	}
+	return Special
+}
+
+func (disk) list(fence, dir string) ([]Entry, error) {
+	f, err := open(fence, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	found, err := f.ReadDir(-1)
+	entries := make([]Entry, len(found))
+	for i, e := range found {
+		entries[i] = Entry{e.Name(), kindOf(e.Type())}
+	}
+	return entries, err
+}
+
+func (disk) read(fence, p string, limit int64) (string, error) {
+	if fence == p {
+		fence = path.Dir(p)
+	}
+	f, err := open(fence, p)
+	if err != nil {
+		return "", cause(err)
+	}
+	defer f.Close()
+	// What was examined may have been replaced since.
+	info, err := f.Stat()
+	if err != nil {
+		return "", cause(err)
+	}
+	if !info.Mode().IsRegular() {
+		return "", ErrNotRegular
+	}
+	size := min(info.Size(), limit)
+	var text strings.Builder
+	text.Grow(int(size))
+	_, err = io.CopyBuffer(&text, io.LimitReader(f, limit), make([]byte, min(size+512, 64<<10)))
+	return text.String(), cause(err)
+}
+
+// openInRoot opens a real path so that no link, however late it appears, can lead out of fence.
+func openInRoot(fence, p string) (*os.File, error) {
+	root, err := os.OpenRoot(ToOS(fence))
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	rel, _ := Rel(fence, p)
+	return root.OpenFile(ToOS("./"+rel), openFlags, 0)
+}

@@ -1,0 +1,126 @@
+package snapshot
+
+import (
+	"path"
+	"strings"
+)
+
+const maxGitFileSize = 1 << 20
+
+// GitMarker describes the .git entry of one folder. Clients disagree on which of these make a
+// repository, so each applies its own rule to the same facts.
+type GitMarker struct {
+	Kind Kind // of .git itself, links followed: Absent, Directory, or Regular for a pointer file
+	// Dir is the Git folder: .git itself, or the place that a pointer's gitdir line names. It is
+	// "" for a pointer without such a line.
+	Dir     string
+	HasHead bool
+	// Valid says that Git would accept Dir: a well-formed HEAD, with objects and refs.
+	Valid bool
+	// CommonDir is set for a linked worktree: the Git folder of the main checkout.
+	CommonDir string
+	// BackLink is the .git file to which a linked worktree's Git folder points back.
+	BackLink string
+}
+
+// GitMarker examines dir/.git. Git's own metadata may be examined wherever it lies, so the boundary does not apply.
+func (s *Snapshot) GitMarker(dir string) GitMarker {
+	dotGit := s.Stat(Child(dir, ".git"))
+	marker := GitMarker{Kind: dotGit.Kind}
+	switch dotGit.Kind {
+	case Directory:
+		marker.Dir = dotGit.Path
+	case Regular:
+		line, _, _ := strings.Cut(s.gitText(dotGit.Path), "\n")
+		place, ok := strings.CutPrefix(line, "gitdir:")
+		if place = strings.TrimSpace(place); !ok || place == "" {
+			return marker
+		}
+		marker.Dir = Join(dir, place)
+	default:
+		return GitMarker{}
+	}
+	store := marker.Dir
+	if common := s.gitText(Child(marker.Dir, "commondir")); common != "" {
+		marker.CommonDir = Join(marker.Dir, common)
+		store = marker.CommonDir
+	}
+	if back := s.gitText(Child(marker.Dir, "gitdir")); back != "" {
+		marker.BackLink = Join(marker.Dir, back)
+	}
+	head := Child(marker.Dir, "HEAD")
+	marker.HasHead = s.Stat(head).Exists()
+	marker.Valid = isHead(s.gitText(head)) &&
+		s.Stat(Child(store, "objects")).Kind == Directory && s.Stat(Child(store, "refs")).Kind == Directory
+	return marker
+}
+
+// gitText reads a file of Git's. A link does not carry the exemption from the boundary to its target.
+func (s *Snapshot) gitText(p string) string {
+	f := s.Stat(p)
+	if f.Kind != Regular || f.node.size > maxGitFileSize {
+		return ""
+	}
+	view := s
+	if !f.IsLink {
+		view = s.Admit(p)
+	}
+	text, _ := view.Read(f)
+	return strings.TrimSpace(text)
+}
+
+func isHead(text string) bool {
+	const commitIDLength = 40
+	if ref, ok := strings.CutPrefix(text, "ref:"); ok {
+		return strings.HasPrefix(strings.TrimSpace(ref), "refs/")
+	}
+	return len(text) >= commitIDLength && strings.Trim(text[:commitIDLength], "0123456789abcdefABCDEF") == ""
+}
+
+// WithGitRoot returns source with an empty repository at dir, unless a real one is there. Every client
+// then finds its root at dir by its own rule.
+func WithGitRoot(source Source, dir string) Source {
+	if New(source, "").GitMarker(dir).Valid {
+		return source
+	}
+	o := overlay{under: source, over: NewMemory(), at: Child(dir, ".git")}
+	o.over.AddFile(path.Join(o.at, "HEAD"), "ref: refs/heads/main\n")
+	o.over.AddFolder(path.Join(o.at, "objects"))
+	o.over.AddFolder(path.Join(o.at, "refs"))
+	return o
+}
+
+// overlay replaces everything at and below one path.
+type overlay struct {
+	under Source
+	over  *Memory
+	at    string
+}
+
+func (o overlay) pick(p string) Source {
+	if Within(o.at, p) {
+		return o.over
+	}
+	return o.under
+}
+
+func (o overlay) examine(p string) (facts, error) { return o.pick(p).examine(p) }
+
+func (o overlay) read(fence, p string, limit int64) (string, error) {
+	return o.pick(p).read(fence, p, limit)
+}
+
+func (o overlay) list(fence, dir string) ([]Entry, error) {
+	entries, err := o.pick(dir).list(fence, dir)
+	if dir != path.Dir(o.at) {
+		return entries, err
+	}
+	made := Entry{path.Base(o.at), Directory}
+	for i, e := range entries {
+		if e.Name == made.Name {
+			entries[i] = made
+			return entries, err
+		}
+	}
+	return append(entries, made), err
+}

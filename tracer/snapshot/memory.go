@@ -1,0 +1,67 @@
+package snapshot
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+)
+
+// Memory is a Source built by hand, for trees that must sit at a given path. Fill it before taking a snapshot.
+// Paths are taken as written, and missing folders are made.
+type Memory struct {
+	items map[string]*memoryItem
+}
+
+type memoryItem struct {
+	facts
+	text    string
+	entries []Entry
+}
+
+// NewMemory returns a tree that holds only the folder "/".
+func NewMemory() *Memory {
+	return &Memory{items: map[string]*memoryItem{"/": {facts: facts{kind: Directory}}}}
+}
+
+// AddFile adds or replaces a regular file.
+func (m *Memory) AddFile(p, text string) {
+	m.add(p, &memoryItem{facts: facts{kind: Regular, size: int64(len(text))}, text: text})
+}
+
+// AddLink adds a symbolic link.
+func (m *Memory) AddLink(p, target string) {
+	m.add(p, &memoryItem{facts: facts{kind: Symlink, target: target}})
+}
+
+// AddFolder adds a folder, unless something has that path already.
+func (m *Memory) AddFolder(p string) {
+	if m.items[p] == nil {
+		m.add(p, &memoryItem{facts: facts{kind: Directory}})
+	}
+}
+
+func (m *Memory) add(p string, item *memoryItem) {
+	m.AddFolder(path.Dir(p))
+	parent, name := m.items[path.Dir(p)], path.Base(p)
+	if m.items[p] != nil {
+		parent.entries = slices.DeleteFunc(parent.entries, func(e Entry) bool { return e.Name == name })
+	}
+	parent.entries = append(parent.entries, Entry{name, item.kind})
+	m.items[p] = item
+}
+
+func (m *Memory) examine(p string) (facts, error) {
+	if item := m.items[p]; item != nil {
+		return item.facts, nil
+	}
+	return facts{}, fs.ErrNotExist
+}
+
+func (m *Memory) list(_, dir string) ([]Entry, error) {
+	return slices.Clone(m.items[dir].entries), nil
+}
+
+func (m *Memory) read(_, p string, limit int64) (string, error) {
+	item := m.items[p]
+	return item.text[:min(item.size, limit)], nil
+}

@@ -1,0 +1,104 @@
+package snapshot
+
+import (
+	"errors"
+	"io/fs"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+)
+
+// node is the cached record of one real path.
+type node struct {
+	facts
+	path   string
+	parent *node
+	err    error
+
+	mu       sync.Mutex
+	children map[string]*node // the names asked for, absent ones included
+	entries  *result[[]Entry]
+	text     *result[string]
+}
+
+type result[T any] struct {
+	value T
+	err   error
+}
+
+var absent = &node{}
+
+// foldsCase is true where the usual disks find a name by another spelling.
+const foldsCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
+
+func (n *node) child(source Source, name string) *node {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if known, ok := n.children[name]; ok {
+		return known
+	}
+	entry, settled := n.listed(name)
+	if settled && entry.Kind == Absent {
+		return absent
+	}
+	c := &node{path: Child(n.path, name), parent: n, facts: facts{kind: Directory}}
+	if entry.Kind != Directory {
+		var err error
+		if c.facts, err = source.examine(c.path); isAbsent(err) {
+			c = absent
+		} else if err != nil {
+			c.kind, c.err = Unreachable, cause(err)
+		}
+	}
+	if n.children == nil {
+		n.children = map[string]*node{}
+	}
+	n.children[name] = c
+	return c
+}
+
+// listed answers from the folder's listing, which spares a system call for most names that clients try.
+func (n *node) listed(name string) (entry Entry, settled bool) {
+	if n.entries == nil || n.entries.err != nil {
+		return Entry{}, false
+	}
+	if entry, found := find(n.entries.value, name); found {
+		return entry, true
+	}
+	return Entry{}, !foldsCase
+}
+
+func (n *node) list(source Source, fence string) ([]Entry, error) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.entries == nil {
+		entries, err := source.list(fence, n.path)
+		slices.SortFunc(entries, func(a, b Entry) int { return strings.Compare(a.Name, b.Name) })
+		n.entries = &result[[]Entry]{entries, cause(err)}
+	}
+	return n.entries.value, n.entries.err
+}
+
+func find(sorted []Entry, name string) (Entry, bool) {
+	i, found := slices.BinarySearchFunc(sorted, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
+	if !found {
+		return Entry{}, false
+	}
+	return sorted[i], true
+}
+
+// isAbsent also covers names that no file can have, such as a long word after an @ in prose.
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) ||
+		errors.Is(err, syscall.ENAMETOOLONG) || errors.Is(err, syscall.EINVAL) || errors.Is(err, errBadName)
+}
+
+// cause drops the operation and the absolute path, which callers word for themselves.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}

@@ -1,0 +1,212 @@
+// Package snapshot is the only code that reads a user's files. A Snapshot examines each path and reads each
+// file once, never blocks on a special file, and opens nothing outside its boundary.
+//
+// Paths are absolute, clean and slash-separated on every system: see FromOS.
+package snapshot
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// Limits of our own, far above any client's.
+const (
+	MaxFileSize  = 32 << 20
+	MaxTotalSize = 256 << 20
+	maxLinks     = 40 // Linux gives up at the same count
+)
+
+// Reasons for which a file is not read.
+var (
+	ErrOutside    = errors.New("it is outside the read boundary")
+	ErrNotRegular = errors.New("it is not a regular file")
+	ErrTooLarge   = errors.New("it passes a limit of ruletrace's own")
+	errNotFolder  = errors.New("it is not a folder")
+)
+
+// Snapshot is a view of a Source inside a boundary. It is safe for concurrent use.
+type Snapshot struct {
+	*cache
+	boundary []string // real paths; each admits itself and all below it
+}
+
+// cache is shared by every view of one snapshot.
+type cache struct {
+	source  Source
+	top     *node
+	root    *node
+	held    atomic.Int64 // bytes of text kept
+	ignores sync.Map     // folder -> *ignoreRules
+}
+
+// New takes a snapshot of source with the folder root as its boundary.
+// With root "", nothing can be read: such a snapshot only classifies paths.
+func New(source Source, root string) *Snapshot {
+	s := &Snapshot{cache: &cache{source: source, top: &node{path: "/", facts: facts{kind: Directory}}}}
+	s.top.parent, s.root = s.top, s.top
+	if root == "" {
+		return s
+	}
+	f := s.Stat(root)
+	if f.Kind == Directory {
+		s.root = f.node
+	}
+	s.boundary = []string{f.Real}
+	return s
+}
+
+// Admit returns a view that may also read these files and folders, wherever their own links lead.
+func (s *Snapshot) Admit(paths ...string) *Snapshot {
+	wider := &Snapshot{cache: s.cache, boundary: slices.Clip(s.boundary)}
+	for _, p := range paths {
+		if f := wider.Stat(p); f.Outside {
+			wider.boundary = append(wider.boundary, f.Real)
+		}
+	}
+	return wider
+}
+
+// Admits reports whether the path, taken as written, lies inside the boundary.
+func (s *Snapshot) Admits(p string) bool { return s.fence(p) != "" }
+
+func (s *Snapshot) fence(p string) string {
+	for _, admitted := range s.boundary {
+		if Within(admitted, p) {
+			return admitted
+		}
+	}
+	return ""
+}
+
+// Stat classifies a path, following links. It opens nothing.
+func (s *Snapshot) Stat(p string) File {
+	f := File{Path: p}
+	at, rest := s.top, p
+	if below, ok := Rel(s.root.path, p); ok {
+		at, rest = s.root, below
+	}
+	for rest != "" {
+		var name string
+		name, rest, _ = strings.Cut(rest, "/")
+		if name == "" || name == "." {
+			continue
+		}
+		if at.kind != Directory {
+			f.BelowFile = true
+			return s.unresolved(f, Absent, at, name, rest)
+		}
+		if name == ".." {
+			at = at.parent
+			continue
+		}
+		next := at.child(s.source, name)
+		switch next.kind {
+		case Absent, Unreachable:
+			f.Err = next.err
+			return s.unresolved(f, next.kind, at, name, rest)
+		case Symlink:
+			if len(f.Links) == maxLinks {
+				return s.unresolved(f, Loop, at, name, rest)
+			}
+			f.Links = append(f.Links, Link{next.path, next.target})
+			f.IsLink = f.IsLink || rest == ""
+			if path.IsAbs(next.target) {
+				at = s.top
+			}
+			rest = strings.TrimSuffix(next.target+"/"+rest, "/")
+		default:
+			at = next
+		}
+	}
+	f.Real, f.Kind, f.node, f.Outside = at.path, at.kind, at, !s.Admits(at.path)
+	if f.Kind == Regular && !f.Outside {
+		f.Size = at.size
+	}
+	return f
+}
+
+func (s *Snapshot) unresolved(f File, kind Kind, at *node, name, rest string) File {
+	f.Kind, f.Real = kind, f.Path
+	if len(f.Links) > 0 {
+		f.Real = path.Join(at.path, name, rest)
+	}
+	if kind == Absent && f.IsLink {
+		f.Kind = Dangling
+	}
+	f.Outside = !s.Admits(f.Real)
+	return f
+}
+
+// Read gives the whole of a regular file, undecoded.
+func (s *Snapshot) Read(f File) (string, error) {
+	if err := s.refusal(f); err != nil {
+		return "", err
+	}
+	n := f.node
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.text == nil {
+		text, err := s.readWhole(n)
+		n.text = &result[string]{text, err}
+	}
+	return n.text.value, n.text.err
+}
+
+func (s *Snapshot) readWhole(n *node) (string, error) {
+	tooLarge := func() error { return fmt.Errorf("%w (%d MiB a file)", ErrTooLarge, MaxFileSize>>20) }
+	if n.size > MaxFileSize {
+		return "", tooLarge()
+	}
+	if s.held.Add(n.size) > MaxTotalSize {
+		s.held.Add(-n.size)
+		return "", fmt.Errorf("%w (%d MiB of files in one run)", ErrTooLarge, MaxTotalSize>>20)
+	}
+	text, err := s.source.read(s.fence(n.path), n.path, MaxFileSize+1)
+	if len(text) > MaxFileSize {
+		return "", tooLarge()
+	}
+	return text, err
+}
+
+// Head gives at most the first limit bytes of a regular file of any size. It keeps nothing,
+// so it suits files that are looked at once.
+func (s *Snapshot) Head(f File, limit int64) (string, error) {
+	if err := s.refusal(f); err != nil {
+		return "", err
+	}
+	return s.source.read(s.fence(f.Real), f.Real, min(limit, MaxFileSize))
+}
+
+func (s *Snapshot) refusal(f File) error {
+	switch {
+	case !s.Admits(f.Real):
+		return ErrOutside
+	case f.Err != nil:
+		return f.Err
+	case f.Kind != Regular:
+		return ErrNotRegular
+	}
+	return nil
+}
+
+// List gives a folder's entries, sorted by the bytes of their names. The slice is shared: do not change it.
+func (s *Snapshot) List(dir File) ([]Entry, error) {
+	switch {
+	case !s.Admits(dir.Real):
+		return nil, ErrOutside
+	case dir.Kind != Directory:
+		return nil, errNotFolder
+	}
+	return dir.node.list(s.source, s.fence(dir.Real))
+}
+
+// RootOnly reports whether root owns this real path and nobody else may write to it.
+func (s *Snapshot) RootOnly(real string) bool {
+	found, err := s.source.examine(real)
+	return err == nil && found.rootOnly
+}
