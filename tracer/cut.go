@@ -1,0 +1,73 @@
+package tracer
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/ruletrace/ruletrace/tracer/words"
+)
+
+const headingsInReason = 5
+
+// Cut says where a limit ended a file.
+type Cut struct {
+	Line         int // the first line that does not arrive whole
+	HeadingsLost []string
+	// Ours says that the limit is ruletrace's, so the client may well send more.
+	Ours bool
+}
+
+// CutAt decides that only the first kept bytes of text, the file's content, reach the model, and that
+// included of those count. The status is Limit if that is none. The reason should name the client's limit:
+// the line and the headings lost are added to it.
+func (d Decision) CutAt(text string, kept, included int, reason string, args ...any) Decision {
+	d = d.Load(included, reason, args...)
+	d.Status = Truncated
+	d.Cut = &Cut{Line: words.LineAt(text, kept), HeadingsLost: headingsFrom(text, kept)}
+	if included == 0 {
+		d.Status = Limit
+	} else {
+		d.Reason += fmt.Sprintf(" The cut is at line %d.", d.Cut.Line)
+	}
+	if lost := d.Cut.HeadingsLost; len(lost) > 0 {
+		d.Reason += " Headings lost: " + words.List(words.Quoted(lost), headingsInReason) + "."
+	}
+	return d
+}
+
+// OverOurLimit decides that ruletrace gave up on the file. what completes "ruletrace stopped here: ".
+func (d Decision) OverOurLimit(what string, args ...any) Decision {
+	d = d.Skip(Limit, "ruletrace stopped here: %s. The limit is ours, not the client's, which may send more.",
+		fmt.Sprintf(what, args...))
+	d.Cut, d.Confidence = &Cut{Line: 1, Ours: true}, HostDependent
+	return d
+}
+
+// headingsFrom lists the # headings outside code fences that do not lie wholly before offset.
+func headingsFrom(text string, offset int) []string {
+	const maxHeadings, maxLength = 500, 120
+	var headings []string
+	fence, end := "", 0
+	for line := range strings.Lines(text) {
+		start := end
+		end += len(line)
+		line = strings.TrimRight(line, " \t\r\n")
+		marks := strings.TrimLeft(line, " \t")
+		switch {
+		case fence != "":
+			if strings.HasPrefix(marks, fence) && strings.Trim(marks, fence[:1]) == "" {
+				fence = ""
+			}
+		case strings.HasPrefix(marks, "```"), strings.HasPrefix(marks, "~~~"):
+			rest := strings.TrimLeft(marks, marks[:1])
+			if !strings.Contains(rest, "`") {
+				fence = marks[:len(marks)-len(rest)]
+			}
+		case start+len(line) > offset && strings.HasPrefix(line, "#") && len(headings) < maxHeadings:
+			if title, ok := strings.CutPrefix(strings.TrimLeft(line, "#"), " "); ok {
+				headings = append(headings, words.Clip(strings.TrimSpace(title), maxLength))
+			}
+		}
+	}
+	return headings
+}

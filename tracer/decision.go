@@ -1,0 +1,124 @@
+package tracer
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+// Decision is what a client did with one file, one time that it considered it. It starts from
+// [Launch.Consider]; each method returns a changed copy.
+type Decision struct {
+	Path   string        // as the client found it, in the form of Inputs.Show
+	File   snapshot.File // for text held in a settings file, that file
+	Kind   Kind
+	Status Status
+	Phase  Phase
+	Timing Phase
+	// Sequence is the place among the files sent, from 1. It is 0 where the order is not guaranteed.
+	Sequence int
+	// Unordered says that the client leaves open the order of this file among its siblings.
+	Unordered bool
+
+	Reason     string
+	Fix        string
+	Rule       *Rule
+	Confidence Confidence
+	// Warning is set when the decision deserves attention.
+	Warning  string
+	Concerns []Concern
+
+	BytesAvailable int
+	BytesIncluded  int
+	Stripped       []Lines // what the client removes from the file
+	Cut            *Cut
+
+	Scope          *Scope
+	MatchedPattern string
+	SelectedOver   []string
+	LinkTarget     string // the real path, shown, if Path leads through a link
+	// SameAs is set on a file that is NotRead under this path, but arrives under another that is linked to it.
+	SameAs string
+	// ImportedBy is the chain of imports that led here, the nearest importer last.
+	ImportedBy []Location
+	// Cause is the other file that decided the matter: a setting, or the file that won.
+	Cause *Location
+
+	garbling *garbling
+}
+
+// Location is a line of a file. Line is 0 where the whole file is meant.
+type Location struct {
+	Path string // shown
+	File string // absolute
+	Line int
+}
+
+// Lines is a range of lines, counted from 1, both ends included.
+type Lines struct {
+	First, Last int
+}
+
+// Importer is the import that named this file, or nil.
+func (d Decision) Importer() *Location {
+	if len(d.ImportedBy) == 0 {
+		return nil
+	}
+	return &d.ImportedBy[len(d.ImportedBy)-1]
+}
+
+// At is a line of this decision's file.
+func (d Decision) At(line int) Location {
+	return Location{Path: d.Path, File: d.File.Path, Line: line}
+}
+
+// Load decides that this many of the file's own bytes reach the model.
+func (d Decision) Load(bytes int, reason string, args ...any) Decision {
+	d.Status, d.BytesIncluded, d.Reason = Loaded, bytes, fmt.Sprintf(reason, args...)
+	return d
+}
+
+// Skip decides that none of the file reaches the model.
+func (d Decision) Skip(status Status, reason string, args ...any) Decision {
+	d.Status, d.BytesIncluded, d.Reason = status, 0, fmt.Sprintf(reason, args...)
+	return d
+}
+
+// Under names the rule that settled the matter, in place of the one under which the file was considered.
+func (d Decision) Under(rule *Rule) Decision {
+	d.Rule, d.Confidence = rule, rule.Evidence
+	return d
+}
+
+// WithFix gives the small change that would make the file load, as a clause: "add ...".
+func (d Decision) WithFix(fix string, args ...any) Decision {
+	d.Fix = fmt.Sprintf(fix, args...)
+	return d
+}
+
+// CausedBy names the other file that decided the matter.
+func (d Decision) CausedBy(cause Location) Decision {
+	d.Cause = &cause
+	return d
+}
+
+// Warn makes a decision whose status is harmless a warning all the same. The sentence is added to the reason
+// when the decision is recorded.
+func (d Decision) Warn(sentence string, args ...any) Decision {
+	d.Warning = joinSentences(d.Warning, fmt.Sprintf(sentence, args...))
+	return d
+}
+
+// Raise attaches a concern for check to report.
+func (d Decision) Raise(concern Concern) Decision {
+	d.Concerns = append(slices.Clip(d.Concerns), concern)
+	return d
+}
+
+func joinSentences(first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + " " + second
+}

@@ -1,0 +1,103 @@
+package tracer
+
+import "github.com/ruletrace/ruletrace/tracer/snapshot"
+
+// Profile simulates one client, in the two steps that the client takes.
+type Profile interface {
+	Info() *Info
+	// Launch records what the client decides from its launch folder alone. It returns a Reader
+	// unless it called [Recorder.Refuse].
+	Launch(*Launch, *Recorder) Reader
+}
+
+// Reader is a launched client. One goroutine uses it at a time.
+type Reader interface {
+	// Read records what reading the target adds, leaving no mark on later reads.
+	//
+	// A [Session.Sweep] calls it once for all files that must fare alike. So what it decides may depend on the
+	// target only through the noticed names in its folder and those above, and through the methods of [Target].
+	Read(*Target, *Recorder)
+	// Notices reports whether a file or folder of this name can change what the client loads from the
+	// folder that holds it.
+	Notices(name string) bool
+	// Unread explains why the client never opens an instruction file that lies in, or belongs to, the folder
+	// owner, on the path of the target or the launch folder. The status is usually NotRead.
+	Unread(file snapshot.File, owner string, target *Target) Decision
+}
+
+// Info describes a client and the evidence for its profile.
+type Info struct {
+	ID            string // as given to --client
+	DisplayName   string
+	ShortName     string // heads a column
+	ClientVersion string // the release that was recorded
+	VerifiedOn    string
+	// Default puts the client in the matrix when --clients is not given.
+	Default bool
+	// Unordered says that the client promises no order, so no decision has a sequence.
+	Unordered bool
+	Names     []Name
+	// Places says in a sentence where the client looks, for a trace in which it found nothing.
+	Places      string
+	Flags       []Flag
+	Rules       []*Rule
+	Differences []Difference
+	// Undetermined lists what the recordings leave open, a sentence each.
+	Undetermined []string
+}
+
+// Source is a page that bears on a client's rules.
+type Source struct {
+	ID, Label, URL string
+}
+
+// Rule is one behaviour of a client.
+type Rule struct {
+	ID       string // client/name
+	Summary  string // one sentence
+	Evidence Confidence
+	// Source is the page that documents the rule or, for an observed one, the page nearest to its subject.
+	Source Source
+	Cases  []string // the recordings that show it, by file name without .txtar
+}
+
+// Difference is a point on which the recordings contradict a client's documentation.
+type Difference struct {
+	Documented, Observed string
+	Rule                 *Rule
+}
+
+// Name is one way in which a client names its instruction files, relative to the folder they belong to.
+type Name struct {
+	Folder string // such as ".claude/rules"; "" is the folder itself
+	File   string // the whole name or, in a Tree, its ending
+	// Tree covers every file at any depth below Folder.
+	Tree    bool
+	AnyCase bool
+}
+
+// FlagKind is the type of a flag's value.
+type FlagKind int
+
+// The kinds of flag.
+const (
+	FlagText   FlagKind = iota // one string
+	FlagList                   // a string, repeatable
+	FlagNumber                 // a whole number, zero or more
+	FlagHome                   // a folder that must exist, and that needs IncludeUser
+)
+
+// Flag is a command-line option that belongs to a client.
+type Flag struct {
+	Name  string
+	Kind  FlagKind
+	Usage string // with the value's placeholder in back quotes
+	// NamesFiles says that each value is a name for instruction files.
+	NamesFiles bool
+}
+
+// Option is one use of a Flag.
+type Option struct {
+	Flag  Flag
+	Value string
+}

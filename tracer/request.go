@@ -1,0 +1,83 @@
+package tracer
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+// Request is a question as the user put it. Its paths are as typed: relative ones start at Host.Dir,
+// except Target and AddDirs, which start at the launch folder.
+type Request struct {
+	Root, Cwd   string
+	Target      string // "" is the launch folder
+	New         bool
+	IncludeUser bool
+	Allow       []string
+	AddDirs     []string
+	Options     []Option
+	Host        Host
+}
+
+// Host is the machine on which the clients would run.
+type Host struct {
+	Dir  string // the working folder
+	Home string
+	OS   string
+	Env  []string // NAME=value
+}
+
+func (h Host) lookupEnv(name string) (value string, set bool) {
+	for _, pair := range h.Env {
+		key, v, _ := strings.Cut(pair, "=")
+		if key == name || h.OS == "windows" && strings.EqualFold(key, name) {
+			value, set = v, true
+		}
+	}
+	return value, set
+}
+
+// Inputs are a request's settled places, absolute and with links resolved.
+type Inputs struct {
+	Root, Cwd   string
+	Home        string // "" if unknown. Known without IncludeUser too, since an import may name it
+	IncludeUser bool
+}
+
+// Show gives a path as people see it: from the root, from <home>, or whole where it has nothing in
+// common with the root.
+func (in Inputs) Show(p string) string {
+	if rel, ok := snapshot.Rel(in.Root, p); ok {
+		return path.Clean(rel)
+	}
+	if rel, ok := snapshot.Rel(in.Home, p); ok && in.Home != "/" {
+		return path.Join("<home>", rel)
+	}
+	up := ".."
+	for dir := path.Dir(in.Root); dir != "/"; dir, up = path.Dir(dir), up+"/.." {
+		if rel, ok := snapshot.Rel(dir, p); ok {
+			return path.Join(up, rel)
+		}
+	}
+	return snapshot.ToOS(p)
+}
+
+// typed gives a path as a flag takes it, from any working folder.
+func (in Inputs) typed(p string) string {
+	if rel, ok := snapshot.Rel(in.Home, p); ok && in.Home != "/" {
+		return path.Join("~", rel)
+	}
+	return snapshot.ToOS(p)
+}
+
+// InputError is a mistake in the request. Its message names the cause and the remedy.
+type InputError struct{ message string }
+
+func (e *InputError) Error() string { return e.message }
+
+// BadInput makes an InputError.
+func BadInput(format string, args ...any) error {
+	return &InputError{fmt.Sprintf(format, args...)}
+}
