@@ -1,0 +1,58 @@
+// Package chars treats text as the clients' runtimes do, where Go's own habits differ.
+package chars
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// BOM is the byte order mark in UTF-8.
+const BOM = "\ufeff"
+
+// Decode reads bytes as UTF-8 the way JavaScript and Rust both do: the longest start of a valid
+// sequence becomes one U+FFFD. A BOM stays.
+func Decode(raw string) string {
+	if utf8.ValidString(raw) {
+		return raw
+	}
+	var text strings.Builder
+	text.Grow(len(raw))
+	for raw != "" {
+		r, size := utf8.DecodeRuneInString(raw)
+		if r == utf8.RuneError && size == 1 {
+			for size < len(raw) && !utf8.FullRuneInString(raw[:size+1]) {
+				size++
+			}
+		}
+		text.WriteRune(r)
+		raw = raw[size:]
+	}
+	return text.String()
+}
+
+// IsJSSpace is JavaScript's \s, which takes in a BOM and leaves out U+0085.
+func IsJSSpace(r rune) bool { return r == '\ufeff' || r != '\u0085' && unicode.IsSpace(r) }
+
+// TrimJS is JavaScript's trim.
+func TrimJS(text string) string { return strings.TrimFunc(text, IsJSSpace) }
+
+// Units is JavaScript's length: the count of UTF-16 code units.
+func Units(text string) int {
+	units := 0
+	for _, r := range text {
+		units += utf16.RuneLen(r)
+	}
+	return units
+}
+
+// FirstUnits gives the whole characters that fit in this many UTF-16 code units.
+func FirstUnits(text string, units int) string {
+	for i, r := range text {
+		if units -= utf16.RuneLen(r); units < 0 {
+			return text[:i]
+		}
+	}
+	return text
+}

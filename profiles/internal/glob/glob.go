@@ -1,0 +1,163 @@
+// Package glob matches paths a folder at a time, so that a pattern is ruled out for a whole folder at once.
+// doublestar matches each segment. A client's dialect is a translation onto [Expand] and [Compile].
+package glob
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// Limits of our own. Braces multiply, so a short pattern can stand for billions.
+const (
+	MaxLength     = 4096
+	MaxExpansions = 4096
+	maxSegments   = 64
+)
+
+// ErrMalformed is a pattern that cannot match, such as one with an unclosed [.
+var ErrMalformed = errors.New("the pattern is malformed")
+
+// ErrTooComplex is a pattern beyond a limit of ours. Its text suits Decision.OverOurLimit.
+var ErrTooComplex = fmt.Errorf("a pattern is longer than %d bytes or %d segments, or has over %d alternatives",
+	MaxLength, maxSegments, MaxExpansions)
+
+// Pattern is a compiled glob. It matches a whole path, case-sensitively, and its wildcards match leading dots.
+type Pattern struct {
+	segments []segment
+	spans    uint64 // the segments that are **
+}
+
+type segment struct {
+	text string
+	form form
+}
+
+type form uint8
+
+const (
+	literal form = iota
+	prefix       // text*
+	suffix       // *text
+	general
+)
+
+// Compile takes *, ?, [a-z], [!a], [^a] and \ within a segment. A whole-segment ** is any number of folders, or
+// at the end anything below. Braces are plain characters: expand them first.
+func Compile(pattern string) (*Pattern, error) {
+	if len(pattern) > MaxLength {
+		return nil, ErrTooComplex
+	}
+	parts := strings.Split(pattern, "/")
+	if parts[len(parts)-1] == "**" {
+		parts = append(parts, "*")
+	}
+	p := &Pattern{}
+	for i, part := range parts {
+		if part == "**" && i > 0 && parts[i-1] == "**" {
+			continue
+		}
+		if len(p.segments) == maxSegments {
+			return nil, ErrTooComplex
+		}
+		if part == "**" {
+			p.spans |= 1 << len(p.segments)
+		}
+		s := compileSegment(part)
+		if s.form == general && !doublestar.ValidatePattern(s.text) {
+			return nil, ErrMalformed
+		}
+		p.segments = append(p.segments, s)
+	}
+	return p, nil
+}
+
+func compileSegment(part string) segment {
+	const special = `*?[\`
+	if !strings.ContainsAny(part, special) {
+		return segment{part, literal}
+	}
+	if rest := strings.TrimLeft(part, "*"); !strings.ContainsAny(rest, special) {
+		return segment{rest, suffix}
+	}
+	if rest := strings.TrimRight(part, "*"); !strings.ContainsAny(rest, special) {
+		return segment{rest, prefix}
+	}
+	var text []byte
+	afterStar := false
+	for i := 0; i < len(part); i++ {
+		c := part[i]
+		switch {
+		case c == '\\' && i+1 < len(part):
+			i++
+			text = append(text, c, part[i])
+		case c == '{' || c == '}':
+			text = append(text, '\\', c)
+		case c != '*' || !afterStar:
+			text = append(text, c)
+		}
+		afterStar = c == '*'
+	}
+	return segment{string(text), general}
+}
+
+func (s *segment) match(name string) bool {
+	switch s.form {
+	case literal:
+		return name == s.text
+	case prefix:
+		return strings.HasPrefix(name, s.text)
+	case suffix:
+		return strings.HasSuffix(name, s.text)
+	}
+	return doublestar.MatchUnvalidated(s.text, name)
+}
+
+// State is how far a pattern has come along the folders of a path. At 0, nothing there or below can match.
+type State uint64
+
+// Start is the state before any folder.
+func (p *Pattern) Start() State { return p.close(1) }
+
+// close lets each ** stand for no folder at all.
+func (p *Pattern) close(set uint64) State { return State(set | (set&p.spans)<<1) }
+
+// Enter moves on by one folder.
+func (p *Pattern) Enter(state State, folder string) State {
+	next := uint64(state) & p.spans
+	for open := uint64(state) &^ p.spans; open != 0; open &= open - 1 {
+		if i := bits.TrailingZeros64(open); i < len(p.segments)-1 && p.segments[i].match(folder) {
+			next |= 2 << i
+		}
+	}
+	return p.close(next)
+}
+
+// AtName reports whether only the last segment remains to be matched.
+func (p *Pattern) AtName(state State) bool { return state>>(len(p.segments)-1) != 0 }
+
+// Reaches reports whether something directly in dir could match. The folder "" is where the pattern starts.
+func (p *Pattern) Reaches(dir string) bool {
+	state := p.Start()
+	for more := dir != ""; more && state != 0; {
+		var folder string
+		folder, dir, more = strings.Cut(dir, "/")
+		state = p.Enter(state, folder)
+	}
+	return p.AtName(state)
+}
+
+// MatchName matches the last segment alone.
+func (p *Pattern) MatchName(name string) bool { return p.segments[len(p.segments)-1].match(name) }
+
+// AnyName reports whether the last segment matches every name.
+func (p *Pattern) AnyName() bool { return p.segments[len(p.segments)-1] == segment{"", suffix} }
+
+// Match matches a whole relative path.
+func (p *Pattern) Match(path string) bool {
+	slash := strings.LastIndexByte(path, '/')
+	return p.MatchName(path[slash+1:]) && p.Reaches(path[:max(slash, 0)])
+}
