@@ -1,0 +1,152 @@
+package codex
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+// choice is what one folder offers. Names that were passed over come before the chosen file, and those it hides after.
+type choice struct {
+	passed []tracer.Decision
+	chosen *tracer.Decision
+	hidden []tracer.Decision
+	// fatal says that the last name passed over could not be examined.
+	fatal bool
+}
+
+func (c *client) sendProjectFiles() {
+	c.root = c.findRoot(func(snapshot.File) bool { return true })
+	c.names = c.fileNames()
+	c.record.Configured(c.names[2:]...)
+	var choices []choice
+	for _, dir := range c.Chain(c.root, c.Cwd) {
+		choices = append(choices, c.choose(dir))
+	}
+	budget := c.newBudget()
+	veto := c.veto(choices, budget)
+	for _, folder := range choices {
+		c.record.Add(folder.passed...)
+		if folder.chosen == nil {
+			continue
+		}
+		var d tracer.Decision
+		if veto != nil {
+			d = veto(*folder.chosen)
+		} else {
+			d = budget.spend(*folder.chosen)
+		}
+		for i := range folder.hidden {
+			folder.hidden[i] = c.hide(folder.hidden[i], &d)
+		}
+		c.record.Add(d)
+		c.record.Add(folder.hidden...)
+	}
+	if veto == nil {
+		c.record.Measure(tracer.Gauge{Name: keyMaxBytes, Used: budget.wanted, Max: budget.limit})
+	}
+}
+
+func (c *client) fileNames() []string {
+	names := []string{overrideFile, agentsFile}
+	if c.config.fallbacks == nil {
+		return names
+	}
+	for _, name := range c.config.fallbacks.value {
+		name = strings.TrimSpace(name)
+		if name != "" && name != "." && name != ".." && !strings.Contains(name, "/") && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// choose takes the first regular file, without looking at its content.
+func (c *client) choose(dir string) choice {
+	var folder choice
+	for _, name := range c.names {
+		file := c.Files.Stat(path.Join(dir, name))
+		if file.Kind == snapshot.Absent {
+			continue
+		}
+		c.AdmitUser(file.Path)
+		d := c.Consider(c.Files.Stat(file.Path), tracer.KindProject, ruleRootToCwd)
+		switch {
+		case folder.chosen != nil:
+			folder.hidden = append(folder.hidden, d)
+		case file.Kind == snapshot.Regular:
+			folder.chosen = &d
+		case !folder.fatal:
+			d, _, _ = c.Text(d.Under(ruleLinks))
+			folder.passed = append(folder.passed, d)
+			folder.fatal = file.Kind == snapshot.Loop || file.Kind == snapshot.Unreachable
+		}
+	}
+	return folder
+}
+
+// veto gives what turns every project file away, if anything does.
+func (c *client) veto(choices []choice, b *budget) func(tracer.Decision) tracer.Decision {
+	if from := c.distrust(); from != nil {
+		cause := from.at(string(untrusted))
+		return func(d tracer.Decision) tracer.Decision {
+			return d.Under(ruleUntrusted).CausedBy(cause).
+				Skip(tracer.Excluded, "%s marks this project untrusted, so Codex sends no project file.", cause.Path).
+				WithFix("change or remove that trust_level")
+		}
+	}
+	if b.limit == 0 {
+		return func(d tracer.Decision) tracer.Decision {
+			return b.cite(d.Under(ruleBudgetZero).Skip(tracer.Excluded, "%s is 0, which turns project files off.", keyMaxBytes))
+		}
+	}
+	for _, folder := range choices {
+		if broken, ok := c.brokenFile(folder); ok {
+			return func(d tracer.Decision) tracer.Decision {
+				if d.File.Path == broken.File.Path {
+					return broken
+				}
+				d = d.Under(ruleLinks).CausedBy(broken.At(0))
+				d.Confidence = broken.Confidence
+				return d.Skip(tracer.Excluded, "Codex fails on %s, and then drops every project file.", broken.Path).
+					WithFix("repair or delete %s", broken.Path)
+			}
+		}
+	}
+	return nil
+}
+
+func (c *client) brokenFile(folder choice) (tracer.Decision, bool) {
+	if folder.fatal {
+		return folder.passed[len(folder.passed)-1], true
+	}
+	if folder.chosen == nil {
+		return tracer.Decision{}, false
+	}
+	d, _, _ := c.Text(*folder.chosen)
+	return d, d.Status == tracer.Unreadable
+}
+
+func shadow(d tracer.Decision, winner *tracer.Decision) tracer.Decision {
+	winner.SelectedOver = append(winner.SelectedOver, d.Path)
+	return d.CausedBy(winner.At(0)).
+		Skip(tracer.Shadowed, "Codex takes one file from a folder, and %s comes first.", winner.Path).
+		WithFix("move this text into %s, or delete that file", winner.Path)
+}
+
+func (c *client) hide(d tracer.Decision, winner *tracer.Decision) tracer.Decision {
+	d = shadow(d.Under(ruleOnePerFolder), winner)
+	if winner.Status != tracer.Empty {
+		return d
+	}
+	if head, err := c.Files.Head(d.File, defaultMaxBytes); err != nil || strings.TrimSpace(head) == "" {
+		return d
+	}
+	return d.Under(ruleBlankShadows).
+		Skip(tracer.Shadowed, "%s is blank but comes first, so it hides %s and Codex gets nothing from this folder.", winner.Path, d.Path).
+		WithFix("delete %s", winner.Path).
+		Raise(tracer.Concern{ID: tracer.FindingShadowedByEmpty, At: winner.At(1)})
+}

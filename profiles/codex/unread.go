@@ -1,0 +1,27 @@
+package codex
+
+import (
+	"path"
+	"slices"
+
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+	"github.com/ruletrace/ruletrace/tracer/words"
+)
+
+func (c *client) Unread(file snapshot.File, owner string, _ *tracer.Target) tracer.Decision {
+	d := c.Consider(file, tracer.KindProject, ruleRootToCwd)
+	inFolder := path.Dir(file.Path) == owner
+	switch {
+	case !inFolder || !slices.Contains(c.names, file.Name()):
+		d = d.Under(ruleOnePerFolder).Skip(tracer.NotRead, "Codex opens no names but %s, and follows no imports.", words.List(c.names, len(c.names)))
+		if inFolder && snapshot.Within(owner, c.Cwd) && c.choose(owner).chosen == nil {
+			return d.WithFix("make %s a link to this file", c.Show(path.Join(owner, agentsFile)))
+		}
+		return d
+	case snapshot.Within(owner, c.root):
+		return d.Under(ruleProjectRoot).Skip(tracer.NotRead, "It lies above Codex's project root, %s.", c.Show(c.root))
+	}
+	return d.Skip(tracer.NotRead, "Codex reads only the folders from the root down to the launch folder, and %s is not among them.", c.Show(owner)).
+		WithFix("launch Codex in %s, or set up ruletrace hook", c.Show(owner))
+}
