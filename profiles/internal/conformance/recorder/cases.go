@@ -1,0 +1,61 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/ruletrace/ruletrace/profiles/internal/conformance"
+)
+
+// loadCases reads every case at once, so that a mistake in the last shows before the first runs.
+func loadCases(paths ...string) ([]*conformance.Case, error) {
+	files, err := conformance.Find(paths...)
+	if err != nil {
+		return nil, err
+	}
+	cases := make([]*conformance.Case, len(files))
+	for i, file := range files {
+		if cases[i], err = conformance.Load(file); err != nil {
+			return nil, err
+		}
+	}
+	return cases, nil
+}
+
+// storedCases reads the project's own cases, from anywhere in the checkout.
+func storedCases() ([]*conformance.Case, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	for stored := filepath.Join("testdata", "conformance"); ; stored = filepath.Join("..", stored) {
+		if _, err := os.Stat(stored); err == nil {
+			return loadCases(stored)
+		}
+		if dir == filepath.Dir(dir) {
+			return nil, errors.New("testdata/conformance was not found; run the recorder inside a checkout of ruletrace")
+		}
+		dir = filepath.Dir(dir)
+	}
+}
+
+// pinnedVersion is the version of the client that most of the cases' recordings name.
+func pinnedVersion(cases []*conformance.Case, client string) (string, error) {
+	pinned, uses := "", map[string]int{}
+	for _, c := range cases {
+		for _, r := range c.Recordings() {
+			if r.Client != client {
+				continue
+			}
+			if uses[r.Version]++; uses[r.Version] > uses[pinned] {
+				pinned = r.Version
+			}
+		}
+	}
+	if pinned == "" {
+		return "", fmt.Errorf("no stored case names a version of %s; pass --latest", client)
+	}
+	return pinned, nil
+}

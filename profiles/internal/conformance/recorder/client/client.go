@@ -1,0 +1,144 @@
+// Package client knows how to install each real client and point it at the stand-in model.
+package client
+
+import (
+	"fmt"
+	"runtime"
+	"strings"
+
+	"github.com/ruletrace/ruletrace/profiles/internal/conformance"
+	"github.com/ruletrace/ruletrace/profiles/internal/conformance/recorder/standin"
+)
+
+// Where the sandbox shows an installation, and where the stand-in model listens inside it.
+const (
+	ModulesDir   = "/clients/node_modules"
+	NodeDir      = "/clients/node"
+	ScratchDir   = "/cache"
+	ModelAddress = "127.0.0.1:8099"
+	modelURL     = "http://" + ModelAddress
+)
+
+// A Client is one vendor's program.
+type Client struct {
+	Name string
+	// Package is its name on npm.
+	Package string
+	launch  func(*conformance.Case) Launch
+}
+
+// A Launch says how to run a client on a case, inside the sandbox.
+type Launch struct {
+	Command []string
+	// Env gives way to the case's own variables.
+	Env  []string
+	Call standin.Call
+	// SelectGeminiAuth asks for a call to SelectGeminiAuth before the command runs.
+	SelectGeminiAuth bool
+}
+
+var all = []Client{
+	{"codex", "@openai/codex", codex},
+	{"claude", "@anthropic-ai/claude-code", claude},
+	{"gemini", "@google/gemini-cli", gemini},
+	{"copilot", "@github/copilot", copilot},
+	{"opencode", "opencode-ai", opencode},
+}
+
+// Names lists the clients that can be recorded.
+func Names() []string {
+	var names []string
+	for _, c := range all {
+		names = append(names, c.Name)
+	}
+	return names
+}
+
+// Named looks a client up.
+func Named(name string) (Client, error) {
+	for _, c := range all {
+		if c.Name == name {
+			return c, nil
+		}
+	}
+	return Client{}, fmt.Errorf("unknown client %q; use %s", name, strings.Join(Names(), ", "))
+}
+
+// Launch returns how to run the client on a case.
+func (c Client) Launch(on *conformance.Case) Launch {
+	launch := c.launch(on)
+	launch.Command = append(launch.Command, on.Args(c.Name)...)
+	return launch
+}
+
+// native is the path of a program in a package's build for this processor. Install scripts are
+// never run, so the launchers that they would set up are missing.
+func native(pkg, program string) string {
+	return fmt.Sprintf("%s/%s-linux-%s/%s", ModulesDir, pkg, strings.Replace(runtime.GOARCH, "amd64", "x64", 1), program)
+}
+
+func read(tool, argument string, c *conformance.Case) standin.Call {
+	return standin.Call{Tool: tool, Arguments: map[string]string{argument: c.Target()}}
+}
+
+// codexPatchModel is in Codex's built-in catalogue. Codex offers apply_patch to no model outside it.
+const codexPatchModel = "gpt-5.5"
+
+func codex(c *conformance.Case) Launch {
+	model := "mock"
+	quoted := "'" + strings.ReplaceAll(c.Target(), "'", `'\''`) + "'"
+	call := standin.Call{Tool: "exec_command", Arguments: map[string]string{"cmd": "cat " + quoted}}
+	if c.CodexTool() == conformance.CodexApplyPatch {
+		model = codexPatchModel
+		call = standin.Call{Tool: "apply_patch", Input: "*** Begin Patch\n*** Update File: " + c.Target() + "\n@@\n+// patched\n*** End Patch\n"}
+	}
+	return Launch{
+		Command: []string{
+			ModulesDir + "/.bin/codex", "exec", "--skip-git-repo-check", "-s", "danger-full-access",
+			"-c", `model_providers.mock={name="mock",base_url="` + modelURL + `/v1",wire_api="responses"}`,
+			"-c", `model_provider="mock"`, "-m", model, "go",
+		},
+		Call: call,
+	}
+}
+
+func claude(c *conformance.Case) Launch {
+	return Launch{
+		Command: []string{native("@anthropic-ai/claude-code", "claude"), "-p", "go", "--allowedTools", "Read"},
+		Env:     []string{"ANTHROPIC_BASE_URL=" + modelURL, "ANTHROPIC_API_KEY=placeholder", "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1"},
+		Call:    read("Read", "file_path", c),
+	}
+}
+
+func gemini(c *conformance.Case) Launch {
+	return Launch{
+		Command: []string{ModulesDir + "/.bin/gemini", "-m", "gemini-2.5-pro", "-p", "go"},
+		Env: []string{
+			"GOOGLE_GEMINI_BASE_URL=" + modelURL, "GEMINI_API_KEY=placeholder",
+			"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true",
+		},
+		Call:             read("read_file", "file_path", c),
+		SelectGeminiAuth: true,
+	}
+}
+
+func copilot(c *conformance.Case) Launch {
+	return Launch{
+		Command: []string{native("@github/copilot", "copilot"), "-p", "go", "--allow-all-tools", "--allow-all-paths"},
+		Env: []string{
+			"COPILOT_PROVIDER_BASE_URL=" + modelURL + "/v1", "COPILOT_MODEL=gpt-4.1",
+			"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "XDG_CACHE_HOME=" + ScratchDir,
+		},
+		Call: read("view", "path", c),
+	}
+}
+
+func opencode(c *conformance.Case) Launch {
+	const config = `{"permission": "allow", "provider": {"mock": {"npm": "@ai-sdk/openai-compatible", ` +
+		`"options": {"baseURL": "` + modelURL + `/v1"}, "models": {"mock": {}}}}}`
+	return Launch{
+		Command: []string{native("opencode", "bin/opencode"), "run", "--title", "t", "-m", "mock/mock", "go"},
+		Env:     []string{"OPENCODE_CONFIG_CONTENT=" + config, "OPENCODE_DISABLE_MODELS_FETCH=true", "OPENCODE_DISABLE_AUTOUPDATE=true"},
+		Call:    read("read", "filePath", c),
+	}
+}
