@@ -20,7 +20,7 @@ const usage = `Usage:
   recorder drift [flags] [CASE|DIR...]    run recorded cases again and list what changed
   recorder generate [flags] DIR           write seeded, mixed layouts as cases
 
-Each command lists its flags with -h. See docs/recording.md.`
+Each command lists its flags with -h. The manual is docs/recording.md`
 
 const (
 	exitFindings = 1

@@ -36,11 +36,11 @@ func record(ctx context.Context, args []string, out io.Writer, r runner) error {
 		if o.err != nil {
 			findings = errFindings
 			fmt.Fprintln(out, printable("== %s %s: NO RECORDING: %v", o.c.Name, o.got.Client, o.err))
-			return nil
-		}
-		fmt.Fprint(out, printable("== %s %s %s", o.c.Name, o.got.Client, o.got))
-		if *write {
-			return store(o.c, o.got)
+		} else {
+			fmt.Fprint(out, printable("== %s %s %s", o.c.Name, o.got.Client, o.got))
+			if *write {
+				return store(o.c, o.got)
+			}
 		}
 		return nil
 	})
