@@ -1,0 +1,91 @@
+// Package theme holds every colour and glyph, by role, for the explorer and for printed text.
+package theme
+
+import (
+	"github.com/charmbracelet/lipgloss"
+
+	"github.com/ruletrace/ruletrace/tracer"
+)
+
+// Background is what a terminal draws on.
+type Background int
+
+// The backgrounds. On an Unknown one only the terminal's own palette is used, which suits either.
+const (
+	Unknown Background = iota
+	Dark
+	Light
+)
+
+// Theme is a style for each role.
+type Theme struct {
+	Plain, Strong, Faint, Accent lipgloss.Style
+	Good, Warning, Error         lipgloss.Style
+}
+
+// shade is one colour for each background, with the palette entry that stands in for it.
+type shade struct {
+	dark, light, palette string
+}
+
+var (
+	faint   = shade{"#8b949e", "#656d76", "8"}
+	accent  = shade{"#79c0ff", "#0550ae", "6"}
+	good    = shade{"#7ee787", "#116329", "2"}
+	warning = shade{"#e3b341", "#9a6700", "3"}
+	failure = shade{"#ff7b72", "#cf222e", "1"}
+)
+
+// New makes the styles. It asks the terminal nothing.
+func New(renderer *lipgloss.Renderer, background Background) Theme {
+	plain := renderer.NewStyle()
+	in := func(s shade) lipgloss.Style { return plain.Foreground(s.on(background)) }
+	return Theme{
+		Plain: plain, Strong: plain.Bold(true), Faint: in(faint), Accent: in(accent),
+		Good: in(good), Warning: in(warning), Error: in(failure),
+	}
+}
+
+func (s shade) on(background Background) lipgloss.TerminalColor {
+	switch background {
+	case Dark:
+		return lipgloss.CompleteColor{TrueColor: s.dark, ANSI256: s.dark, ANSI: s.palette}
+	case Light:
+		return lipgloss.CompleteColor{TrueColor: s.light, ANSI256: s.light, ANSI: s.palette}
+	}
+	return lipgloss.Color(s.palette)
+}
+
+// Status is the style of a status.
+func (t Theme) Status(status tracer.Status) lipgloss.Style {
+	switch status {
+	case tracer.Loaded:
+		return t.Good
+	case tracer.NotRead, tracer.NoMatch, tracer.Empty:
+		return t.Faint
+	case tracer.Shadowed, tracer.Excluded:
+		return t.Plain
+	case tracer.Missing, tracer.Unreadable, tracer.ParseError:
+		return t.Error
+	}
+	return t.Warning
+}
+
+// Glyph tells a status without colour, in one cell.
+func Glyph(status tracer.Status) string {
+	switch status {
+	case tracer.Loaded:
+		return "●"
+	case tracer.Truncated:
+		return "◐"
+	case tracer.Shadowed:
+		return "◌"
+	case tracer.Excluded:
+		return "⊘"
+	case tracer.NoMatch, tracer.Empty:
+		return "○"
+	case tracer.NotRead:
+		return "·"
+	}
+	return "✗"
+}
