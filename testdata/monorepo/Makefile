@@ -1,0 +1,6 @@
+test:
+	go test ./services/...
+	npm test --prefix apps/web
+
+lint:
+	go vet ./services/...
