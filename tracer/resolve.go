@@ -82,7 +82,7 @@ func (r *resolver) settleProject() error {
 		if err == nil && root != "" && !snapshot.Within(root, f.Real) {
 			err = BadInput("--cwd %s is outside --root %s; launch from a folder inside the root", r.Cwd, r.Root)
 		}
-		if err != nil && root != "" && r.files.Stat(path.Join(root, r.Cwd)).Kind == snapshot.Directory {
+		if err != nil && root != "" && r.Cwd != "." && r.files.Stat(path.Join(root, r.Cwd)).Kind == snapshot.Directory {
 			err = BadInput("--cwd starts at the working folder, not at --root; type --cwd %s", path.Join(r.Root, r.Cwd))
 		}
 		if err != nil {

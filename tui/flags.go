@@ -1,0 +1,146 @@
+package tui
+
+import (
+	"fmt"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+	"github.com/ruletrace/ruletrace/tracer/words"
+	"github.com/ruletrace/ruletrace/tui/internal/headless"
+)
+
+// flags are the values that more than one command takes.
+type flags struct {
+	request  tracer.Request
+	headless bool
+	format   headless.Format
+	client   string
+	clients  []string
+}
+
+// addTraceFlags gives a command every input of a trace, the clients' own included.
+func (a *app) addTraceFlags(cmd *cobra.Command) {
+	set, request := cmd.Flags(), &a.flags.request
+	set.StringVar(&request.Cwd, "cwd", "", "the folder `DIR` in which the clients are launched (default: this one)")
+	set.StringVar(&request.Root, "root", "", "the project's boundary `DIR` (default: the nearest Git root)")
+	set.BoolVar(&request.IncludeUser, "include-user", false, "also read user, managed and parent-folder files, and the environment")
+	set.StringArrayVar(&request.Allow, "allow", nil, "also admit reads under `DIR` (repeatable)")
+	set.BoolVar(&request.New, "new", false, "the target does not exist yet")
+	set.StringSliceVar(&a.flags.clients, "clients", nil, "the columns, as a `LIST` (default: "+strings.Join(ids(a.defaultClients()), ",")+")")
+	set.StringArrayVar(&request.AddDirs, "add-dir", nil, "a further workspace `DIR` for the clients that take one (repeatable)")
+	folders := []string{"cwd", "root", "allow", "add-dir"}
+	for _, profile := range a.registry {
+		for _, flag := range profile.Info().Flags {
+			usage := flag.Usage
+			switch flag.Kind {
+			case tracer.FlagList:
+				usage += " (repeatable)"
+			case tracer.FlagHome:
+				folders = append(folders, flag.Name)
+			}
+			set.Var(optionValue{flag, request}, flag.Name, usage)
+		}
+	}
+	for _, name := range folders {
+		must(cmd.MarkFlagDirname(name))
+	}
+	must(cmd.RegisterFlagCompletionFunc("clients", a.completeClientList))
+}
+
+// optionValue hands a client's flag to the request as it was typed.
+type optionValue struct {
+	flag    tracer.Flag
+	request *tracer.Request
+}
+
+func (v optionValue) Set(value string) error {
+	v.request.Options = append(v.request.Options, tracer.Option{Flag: v.flag, Value: value})
+	return nil
+}
+
+func (optionValue) String() string { return "" }
+func (optionValue) Type() string   { return "string" }
+
+// addChoice adds a flag that takes one of a few words. The first is the default.
+func addChoice[T ~string](cmd *cobra.Command, value *T, name, usage string, choices ...T) {
+	choice := &choiceValue[T]{value: value}
+	for _, c := range choices {
+		choice.choices = append(choice.choices, string(c))
+	}
+	*value = choices[0]
+	cmd.Flags().Var(choice, name, usage+": `"+strings.Join(choice.choices, "|")+"`")
+	must(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choice.choices, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+type choiceValue[T ~string] struct {
+	value   *T
+	choices []string
+}
+
+func (v *choiceValue[T]) Set(value string) error {
+	if !slices.Contains(v.choices, value) {
+		return fmt.Errorf("use one of %s", strings.Join(v.choices, ", "))
+	}
+	*v.value = T(value)
+	return nil
+}
+
+func (v *choiceValue[T]) String() string { return string(*v.value) }
+func (*choiceValue[T]) Type() string     { return "string" }
+
+func (a *app) addFormatFlag(cmd *cobra.Command, further ...headless.Format) {
+	addChoice(cmd, &a.flags.format, "format", "the output", append([]headless.Format{headless.Text, headless.JSON}, further...)...)
+}
+
+// flagError adds what to type instead to a complaint from the flag parser.
+func flagError(cmd *cobra.Command, err error) error {
+	if operands := cmd.Flags().Args(); !cmd.HasParent() && len(operands) > 0 {
+		if mistyped := mistypedCommand(cmd, operands[0]); mistyped != nil {
+			return mistyped
+		}
+	}
+	typed, unknown := strings.CutPrefix(err.Error(), "unknown flag: --")
+	if !unknown {
+		return tracer.BadInput("%v; see %s --help", err, cmd.CommandPath())
+	}
+	var names []string
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
+	return tracer.BadInput("%s has no flag --%s; the nearest is --%s (see %[1]s --help)", cmd.CommandPath(), typed, words.Nearest(typed, names))
+}
+
+// open settles the flags into a project on this machine.
+func (a *app) open(target string) (*tracer.Project, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return nil, tracer.BadInput("the working folder cannot be found (%v); change to one that exists", err)
+	}
+	home, _ := os.UserHomeDir() // without one, there are no user files
+	request := a.flags.request
+	request.Target = target
+	request.Host = tracer.Host{Dir: dir, Home: home, OS: runtime.GOOS, Env: os.Environ()}
+	return tracer.Open(request, snapshot.Disk(), a.registry)
+}
+
+// openTarget is open for a command that is about one path.
+func (a *app) openTarget(typed string) (*tracer.Project, tracer.Target, error) {
+	project, err := a.open(typed)
+	if err != nil {
+		return nil, tracer.Target{}, err
+	}
+	target, err := project.Target()
+	return project, target, err
+}
+
+// must is for errors that only a mistake in this package can cause.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

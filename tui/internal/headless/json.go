@@ -1,0 +1,78 @@
+package headless
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/ruletrace/ruletrace/theme"
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+const schemaVersion = 1
+
+// envelope starts every JSON document of ours.
+type envelope struct {
+	SchemaVersion int    `json:"schemaVersion"`
+	ToolVersion   string `json:"toolVersion"`
+}
+
+func (p *Printer) envelope() envelope { return envelope{schemaVersion, p.Version} }
+
+type inputsJSON struct {
+	Root           string `json:"root"`
+	Cwd            string `json:"cwd"`
+	Target         string `json:"target,omitempty"`
+	TargetIsFolder bool   `json:"targetIsFolder,omitempty"`
+	TargetIsNew    bool   `json:"targetIsNew,omitempty"`
+	IncludeUser    bool   `json:"includeUser"`
+}
+
+func inputsOf(in tracer.Inputs, target tracer.Target) inputsJSON {
+	return inputsJSON{
+		Root: snapshot.ToOS(in.Root), Cwd: snapshot.ToOS(in.Cwd), IncludeUser: in.IncludeUser,
+		Target: snapshot.ToOS(target.Path), TargetIsFolder: target.Folder, TargetIsNew: target.New,
+	}
+}
+
+// each converts a list, and never gives nil: an empty list is [] in JSON.
+func each[From, To any](items []From, convert func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = convert(item)
+	}
+	return converted
+}
+
+func list[T any](items []T) []T {
+	if items == nil {
+		return []T{}
+	}
+	return items
+}
+
+// json prints a document. JSON ends up on terminals too, so it also escapes the controls that the standard allows raw.
+func (p *Printer) json(document any) error {
+	var encoded bytes.Buffer
+	encoder := json.NewEncoder(&encoded)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	if err := encoder.Encode(document); err != nil {
+		return err
+	}
+	out := bufio.NewWriter(p.Out) // keeps the first error for Flush
+	data := encoded.Bytes()
+	for {
+		at := bytes.IndexFunc(data, func(r rune) bool { return r != '\n' && theme.Unsafe(r) })
+		if at < 0 {
+			_, _ = out.Write(data)
+			return out.Flush()
+		}
+		r, size := utf8.DecodeRune(data[at:])
+		fmt.Fprintf(out, `%s\u%04x`, data[:at], r)
+		data = data[at+size:]
+	}
+}

@@ -1,0 +1,40 @@
+package tui
+
+import (
+	"io"
+	"os"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/term"
+	"github.com/muesli/termenv"
+
+	"github.com/ruletrace/ruletrace/theme"
+	"github.com/ruletrace/ruletrace/tui/internal/headless"
+)
+
+func isTerminal[Stream any](stream Stream) bool {
+	file, ok := any(stream).(*os.File)
+	return ok && term.IsTerminal(file.Fd())
+}
+
+// width is the terminal's count of columns, or 0 if out is not one.
+func width(out io.Writer) int {
+	if file, ok := out.(*os.File); ok {
+		if columns, _, err := term.GetSize(file.Fd()); err == nil {
+			return columns
+		}
+	}
+	return 0
+}
+
+// printer prints to standard output, in colour only on a terminal.
+func (a *app) printer() *headless.Printer {
+	renderer := lipgloss.NewRenderer(a.stdout)
+	if !isTerminal(a.stdout) || os.Getenv("NO_COLOR") != "" {
+		renderer.SetColorProfile(termenv.Ascii)
+	}
+	return &headless.Printer{
+		Out: a.stdout, Format: a.flags.format, Version: version(),
+		Theme: theme.New(renderer, theme.Unknown), Width: width(a.stdout),
+	}
+}

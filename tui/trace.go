@@ -1,0 +1,80 @@
+package tui
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tui/internal/headless"
+)
+
+func (a *app) matrixCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "matrix TARGET",
+		Short:   "Compare what the clients load for a path",
+		GroupID: groupPath,
+		Example: `  ruletrace matrix src/api/users.ts
+  ruletrace matrix . --cwd services/billing --format json
+  ruletrace matrix src/api --clients codex,opencode`,
+		Args: arguments(1, 1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			clients, err := a.columns()
+			if err != nil {
+				return err
+			}
+			project, target, err := a.openTarget(args[0])
+			if err != nil {
+				return err
+			}
+			return a.printMatrix(project, clients, target)
+		},
+	}
+	a.addFormatFlag(cmd)
+	a.addTraceFlags(cmd)
+	return cmd
+}
+
+func (a *app) printMatrix(project *tracer.Project, clients []tracer.Profile, target tracer.Target) error {
+	matrix := project.Matrix(clients, project.Cwd, target)
+	a.warned = matrix.Warnings() > 0
+	return a.printer().Matrix(matrix)
+}
+
+func (a *app) explainCommand() *cobra.Command {
+	return a.oneClientCommand((*headless.Printer).Explain, &cobra.Command{
+		Use:   "explain TARGET --client ID",
+		Short: "Give one client's decision on each file, with the reason",
+		Example: `  ruletrace explain src/api/users.ts --client claude
+  ruletrace explain src/api/orders.ts --new --client copilot --format json
+  ruletrace explain . --client codex --include-user`,
+	})
+}
+
+func (a *app) contextCommand() *cobra.Command {
+	return a.oneClientCommand((*headless.Printer).Context, &cobra.Command{
+		Use:   "context TARGET --client ID",
+		Short: "Print the instruction text that one client sends",
+		Example: `  ruletrace context src/api/users.ts --client gemini
+  ruletrace context . --client codex | grep -i migration`,
+	})
+}
+
+func (a *app) oneClientCommand(show func(*headless.Printer, *tracer.Trace) error, cmd *cobra.Command) *cobra.Command {
+	cmd.GroupID, cmd.Args = groupPath, arguments(1, 1)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		client, err := a.oneClient()
+		if err != nil {
+			return err
+		}
+		project, target, err := a.openTarget(args[0])
+		if err != nil {
+			return err
+		}
+		trace := project.Session(client, project.Cwd).Trace(target)
+		a.warned = len(trace.Summary().Warnings) > 0
+		return show(a.printer(), trace)
+	}
+	a.addClientFlag(cmd)
+	a.addFormatFlag(cmd)
+	a.addTraceFlags(cmd)
+	return cmd
+}
