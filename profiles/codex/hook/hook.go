@@ -1,0 +1,100 @@
+// Package hook is a PreToolUse hook for Codex. It hands the model the instruction files that Codex leaves out
+// because they lie off the path to its launch folder, and can steer commands to RTK. docs/hook.md is its manual.
+package hook
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/ruletrace/ruletrace/profiles/codex/internal/ledger"
+	"github.com/ruletrace/ruletrace/profiles/codex/internal/rtk"
+	"github.com/ruletrace/ruletrace/profiles/codex/internal/shell"
+	"github.com/ruletrace/ruletrace/profiles/codex/internal/touch"
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+// Hook is how the hook was started.
+type Hook struct {
+	// Request gives the host, whose working folder is where Codex was launched, with any boundary and Codex
+	// options. The user's files always count.
+	Request tracer.Request
+	// CacheDir is ruletrace's own folder in the user's cache. Without one no instructions are sent.
+	CacheDir string
+	// RTK denies commands that have a certain RTK equivalent.
+	RTK bool
+}
+
+// Answer reads one event from in, and writes one JSON object to out if it has something to say.
+// It has no way to fail: whatever goes wrong, Codex carries on as if there were no hook.
+func (h Hook) Answer(in io.Reader, out io.Writer) {
+	defer func() { _ = recover() }()
+	e, err := readEvent(in)
+	if err != nil {
+		return
+	}
+	// Codex starts its hooks in the launch folder, and cwd is where the command will run. An event without a turn
+	// was made by hand, so there cwd is all that is known.
+	if e.Turn == "" {
+		h.Request.Cwd = e.Cwd
+	}
+	p := h.plan(e.Input.Command, e.Tool == patchTool, e.Cwd)
+	if p.suggestion != "" {
+		_ = reply{Decision: "deny", Reason: denial + p.suggestion}.write(out)
+		return
+	}
+	if len(p.files) == 0 || h.CacheDir == "" {
+		return
+	}
+	record, err := ledger.Open(filepath.Join(h.CacheDir, "hook"), e.conversation())
+	if err != nil {
+		return
+	}
+	if m := compose(p.root, p.files, record); len(m.sent) > 0 && (reply{Context: m.text}).write(out) != nil {
+		for _, f := range m.sent {
+			record.Release(f.real)
+		}
+	}
+}
+
+// plan is what a tool call calls for, and why, before the conversation's record is consulted.
+type plan struct {
+	reading    string // the language that the call was read as
+	suggestion string
+	leftAlone  error // why RTK has no suggestion
+	silence    error // why the search for files ended early
+	findings
+}
+
+func (h Hook) plan(command string, isPatch bool, dir string) (p plan) {
+	dir = snapshot.FromOS(dir)
+	var paths []string
+	if isPatch {
+		p.reading, p.leftAlone = "patch", errors.New("it is a patch")
+		paths, p.silence = touch.Patch(command, dir)
+	} else {
+		dialect := shell.Detect(command, h.Request.Host.OS)
+		p.reading = string(dialect) + " command"
+		script, err := shell.Parse(command, dialect)
+		if err != nil {
+			p.leftAlone, p.silence = errors.New("it is not understood"), err
+		} else {
+			if h.RTK {
+				p.suggestion, p.leftAlone = rtk.Suggest(script)
+			}
+			paths, p.silence = touch.Script(script, dir)
+		}
+	}
+	switch {
+	case p.suggestion != "":
+	case p.silence != nil:
+		p.silence = fmt.Errorf("the %s is in doubt: %w", p.reading, p.silence)
+	case len(paths) == 0:
+		p.silence = errors.New("no program that the hook knows is given a path that is certain")
+	default:
+		p.findings, p.silence = findMissed(h.Request, paths)
+	}
+	return p
+}
