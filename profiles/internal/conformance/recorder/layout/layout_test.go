@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"path"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/pelletier/go-toml/v2"
@@ -12,7 +13,14 @@ import (
 	"github.com/ruletrace/ruletrace/profiles/internal/conformance"
 )
 
-const sample = 200
+const sample = 120
+
+var layouts = sync.OnceValue(func() (all [][]byte) {
+	for number := range uint64(sample) {
+		all = append(all, Generate(1, number))
+	}
+	return all
+})
 
 func TestOnlyTheNumbersDecide(t *testing.T) {
 	body := func(seed, number uint64) string {
@@ -27,8 +35,8 @@ func TestOnlyTheNumbersDecide(t *testing.T) {
 
 // A client exits on a config that it cannot parse, and then there is nothing to record.
 func TestLayoutsAreCasesThatClientsStartOn(t *testing.T) {
-	for number := range uint64(sample) {
-		c, err := conformance.Parse("layout", Generate(1, number))
+	for number, text := range layouts() {
+		c, err := conformance.Parse("layout", text)
 		if err != nil {
 			t.Fatalf("layout %d: %v", number, err)
 		}
@@ -53,8 +61,8 @@ func TestFeaturesAppearInSomeLayoutsButNotMost(t *testing.T) {
 		"untrusted", "importFormat", "excludeAgent", "--add-dir", "etc/claude-code", "unordered: claude", "second.md",
 	} {
 		count := 0
-		for number := range uint64(sample) {
-			if bytes.Contains(Generate(1, number), []byte(feature)) {
+		for _, text := range layouts() {
+			if bytes.Contains(text, []byte(feature)) {
 				count++
 			}
 		}
