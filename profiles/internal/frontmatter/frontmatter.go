@@ -5,6 +5,7 @@ package frontmatter
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -74,6 +75,14 @@ func Parse(block string, firstLine int) (Value, error) {
 		return Value{}, ErrTooComplex
 	}
 	return value, nil
+}
+
+// Trailing reports text after a block's first document, which Parse passes over and stricter readers refuse.
+// Call it on a block that Parse accepts.
+func Trailing(block string) bool {
+	decoder := yaml.NewDecoder(strings.NewReader(block))
+	var first, second yaml.Node
+	return decoder.Decode(&first) == nil && !errors.Is(decoder.Decode(&second), io.EOF)
 }
 
 type converter struct{ values int }
