@@ -1,0 +1,229 @@
+package copilot
+
+import (
+	"fmt"
+	"path"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/ruletrace/ruletrace/profiles/internal/chars"
+	"github.com/ruletrace/ruletrace/profiles/internal/imports"
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+	"github.com/ruletrace/ruletrace/tracer/words"
+)
+
+// Copilot's limits, for each general file.
+const (
+	maxImportDepth = 8
+	maxImportFiles = 64
+	maxImportBytes = 512 << 10
+)
+
+// origin is what a general file's imports depend on, besides its text.
+type origin struct {
+	base     string // the folder that its own imports start from
+	boundary string // the real folder that no import may leave
+	plain    bool   // it imports nothing
+}
+
+// expansion is a general file's text with its imports in place.
+type expansion struct {
+	text string
+	// wrapped also has the tags that name each import. It is what Copilot compares.
+	wrapped string
+	imports []tracer.Decision
+	// files and bytes count the imports that load, and bytesRefused those over the limit.
+	files, bytes, bytesRefused int
+}
+
+type expansionKey struct {
+	path string
+	from origin
+}
+
+func (c *client) expand(d tracer.Decision, text string, from origin) expansion {
+	if from.plain {
+		return expansion{text: text, wrapped: text}
+	}
+	return tracer.Memo(c.Launch, expansionKey{d.File.Path, from}, func() expansion {
+		top := &imports.Node{Decision: d, Text: text}
+		im := importer{client: c, origin: from, loaded: map[string]*imports.Node{d.File.Real: top}}
+		imports.Walk(c.Launch, top, ruleImportResolve, &im)
+		for n := range top.All() {
+			if n != top {
+				im.imports = append(im.imports, n.Decision)
+			}
+		}
+		im.text, im.wrapped = im.render(top, false), im.render(top, true)
+		return im.expansion
+	})
+}
+
+func (e expansion) nearLimit() (tracer.Concern, bool) {
+	concern := tracer.Concern{
+		ID: tracer.FindingNearLimit, Fix: "import less, or move detail into scoped rule files",
+	}
+	if !tracer.Near(e.bytes, maxImportBytes) && !tracer.Near(e.files, maxImportFiles) {
+		return concern, false
+	}
+	for _, d := range e.imports {
+		if d.Status == tracer.Limit {
+			return concern, false
+		}
+	}
+	concern.Message = fmt.Sprintf("It imports %s and %s. Copilot skips imports past %d files or %s bytes.",
+		words.Count(e.files, "file"), words.Count(e.bytes, "byte"), maxImportFiles, words.Number(maxImportBytes))
+	return concern, true
+}
+
+// importer follows the imports of one general file.
+type importer struct {
+	*client
+	origin
+	expansion
+	loaded map[string]*imports.Node // by real path
+}
+
+func (im *importer) folderOf(n *imports.Node) string {
+	if n.Parent == nil {
+		return im.base
+	}
+	return path.Dir(n.Decision.File.Real)
+}
+
+func (im *importer) Mentions(n *imports.Node) []imports.Mention {
+	raw, _ := im.Files.Read(n.Decision.File) // it loads, so it has been read
+	return scanner{
+		exists:   func(name string) bool { return im.Files.Stat(path.Join(im.folderOf(n), name)).Exists() },
+		afterBOM: strings.HasPrefix(raw, chars.BOM),
+	}.scan(n.Text)
+}
+
+func (im *importer) Resolve(n *imports.Node, mention imports.Mention) string {
+	if rest, ok := strings.CutPrefix(mention.Path, "~/"); ok {
+		return path.Join("/", im.Home, rest)
+	}
+	if path.IsAbs(mention.Path) {
+		return path.Clean(mention.Path)
+	}
+	// The system resolves "..", so after a link or a missing folder it does not undo the name before it.
+	written := snapshot.Child(im.folderOf(n), mention.Path)
+	cleaned := path.Clean(written)
+	if cleaned != written && im.Files.Stat(written).Real != im.Files.Stat(cleaned).Real {
+		return written
+	}
+	return cleaned
+}
+
+func (im *importer) Judge(n *imports.Node) {
+	d, file := n.Decision, n.Decision.File
+	dropped := tracer.Concern{ID: tracer.FindingImportDropped}
+	switch written := n.Mention.Path; {
+	case n.Prose:
+	case path.IsAbs(written) || strings.HasPrefix(written, "~/"):
+		n.Decision = turnAway(d, "Copilot never imports a path that starts with / or ~/.").
+			WithFix("keep the file in %s, and name it by a relative path", im.boundaryName()).Raise(dropped)
+	case !snapshot.Within(im.boundary, path.Clean(file.Real)):
+		n.Decision = turnAway(d, "Copilot imports nothing from outside %s.", im.boundaryName()).
+			WithFix("keep the file in %s", im.boundaryName()).Raise(dropped)
+	case file.Kind == snapshot.Absent && !file.Outside:
+		n.Decision = im.missing(n)
+	case file.Kind == snapshot.Regular && strings.HasSuffix(written, "/"):
+		n.Decision = d.Skip(tracer.Missing, "@%s ends with a slash, so it names a folder.", written).WithFix("remove the slash")
+	case im.loaded[file.Real] != nil:
+		n.Decision = im.repeated(n)
+	default:
+		n.Decision = im.take(n)
+	}
+}
+
+func (im *importer) boundaryName() string {
+	if im.boundary == im.root {
+		return "the project's root"
+	}
+	return im.Show(im.boundary)
+}
+
+// missing looks for the file that the author meant.
+func (im *importer) missing(n *imports.Node) tracer.Decision {
+	d, _, _ := im.Text(n.Decision)
+	written, folder := n.Mention.Path, im.folderOf(n.Parent)
+	isFile := func(dir, name string) bool {
+		file := im.Files.Stat(path.Join(dir, name))
+		return file.Kind == snapshot.Regular && !file.Outside
+	}
+	if end := strings.IndexAny(written, "*#](,|"); end > 0 && isFile(folder, written[:end]) {
+		d.Reason += fmt.Sprintf(` Copilot takes "%s" as part of the path.`, words.Clip(written[end:], 40))
+		return d.Under(ruleImportSyntax).WithFix("put a space after @%s", written[:end])
+	}
+	if below, ok := snapshot.Rel(im.root, folder); ok && below != "" && isFile(im.root, written) {
+		d.Reason += " An import starts from the folder of the file that holds it, not from the root."
+		return d.WithFix("write @%s", strings.Repeat("../", strings.Count(below, "/")+1)+path.Clean(written))
+	}
+	return d
+}
+
+func (im *importer) repeated(n *imports.Node) tracer.Decision {
+	first := im.loaded[n.Decision.File.Real]
+	d := n.Decision.Under(ruleImportOnce)
+	for above := range n.Importers() {
+		if above == first {
+			return d.Skip(tracer.ImportCycle, "%s imports it while it is still being expanded, so Copilot skips this import.", d.Importer().Path).
+				WithFix("remove the import, or put it in backticks if it is only a mention")
+		}
+	}
+	cause := *first.Decision.Importer()
+	return d.CausedBy(cause).Skip(tracer.Shadowed, "%s has imported it already, at line %d.", cause.Path, cause.Line)
+}
+
+// take loads an import, if it is text and within the limits.
+func (im *importer) take(n *imports.Node) tracer.Decision {
+	d, raw, ok := im.Text(n.Decision)
+	top, size := d.ImportedBy[0].Path, d.BytesAvailable
+	if !ok && d.Status != tracer.Limit {
+		return d
+	}
+	overLimit := n.Decision.Under(ruleImportLimits).WithFix("import less, or move detail into scoped rule files")
+	switch {
+	case n.Depth > maxImportDepth:
+		return overLimit.Skip(tracer.ImportDepth, "It is %d imports below %s, and Copilot follows %d.", n.Depth, top, maxImportDepth).
+			WithFix("import it from a file nearer to %s", top)
+	case !utf8.ValidString(raw):
+		return d.Skip(tracer.Excluded, "It is not valid UTF-8, and Copilot imports nothing else.").
+			WithFix("save the file as UTF-8").Raise(tracer.Concern{ID: tracer.FindingImportDropped})
+	case im.files == maxImportFiles:
+		return overLimit.CutAt(raw, 0, 0, "%s has imported %d files already, which is Copilot's limit.", top, maxImportFiles)
+	case im.bytes+size > maxImportBytes:
+		im.bytesRefused += size
+		return overLimit.CutAt(raw, 0, 0, "Copilot lets %s import %s bytes. This file has %s and %s are left, so it is skipped whole.",
+			top, words.Number(maxImportBytes), words.Number(size), words.Number(maxImportBytes-im.bytes))
+	case !ok:
+		return d
+	}
+	im.files, im.bytes, im.loaded[d.File.Real] = im.files+1, im.bytes+size, n
+	if n.Text = strings.TrimPrefix(raw, chars.BOM); strings.TrimSpace(n.Text) == "" {
+		return d.Skip(tracer.Empty, "It has no text.")
+	}
+	return d.Under(ruleImportHosts).Load(len(raw), "%s imports it at line %d.", d.Importer().Path, n.Mention.Line)
+}
+
+// render puts each import after its token.
+func (im *importer) render(n *imports.Node, wrapped bool) string {
+	if len(n.Children) == 0 {
+		return n.Text
+	}
+	var out strings.Builder
+	n.Splice(&out, func(child *imports.Node, token string) {
+		out.WriteString(token)
+		d := &child.Decision
+		if wrapped && (im.loaded[d.File.Real] == child || d.Rule == ruleImportOnce) {
+			out.WriteString("<imported " + d.File.Real + ">")
+		}
+		if d.Status.Sent() {
+			out.WriteString("\n\n" + strings.TrimRightFunc(im.render(child, wrapped), unicode.IsSpace) + "\n")
+		}
+	})
+	return out.String()
+}

@@ -1,0 +1,123 @@
+package copilot
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+const extraDirsVariable = "COPILOT_CUSTOM_INSTRUCTIONS_DIRS"
+
+// findRoot searches as Git does. Where Git fails on a .git file, the nearest .git of any kind decides.
+func (c *client) findRoot() string {
+	loose := ""
+	for _, dir := range slices.Backward(snapshot.Chain("/", c.Cwd)) {
+		marker := c.Files.GitMarker(dir)
+		switch {
+		case marker.Valid:
+			return dir
+		case marker.Dir != "":
+			loose = cmp.Or(loose, dir)
+		}
+		if marker.Kind == snapshot.Regular {
+			return cmp.Or(loose, c.Cwd)
+		}
+	}
+	return c.Cwd
+}
+
+func (c *client) movedHome() string { return cmp.Or(c.Value(flagHome), c.Getenv("COPILOT_HOME")) }
+
+func (c *client) findHome() string {
+	if moved := c.movedHome(); moved != "" {
+		return snapshot.Join(c.Cwd, moved)
+	}
+	if !c.IncludeUser || c.Home == "" {
+		return ""
+	}
+	return path.Join(c.Home, ".copilot")
+}
+
+func (c *client) extraDirs() []string {
+	var dirs []string
+	for entry := range strings.SplitSeq(c.Getenv(extraDirsVariable), ",") {
+		if entry = strings.TrimSpace(entry); entry != "" {
+			dirs = append(dirs, snapshot.Join(c.Cwd, entry))
+		}
+	}
+	return dirs
+}
+
+// ends are the root and the launch folder, each once.
+func (c *client) ends() []string {
+	return slices.DeleteFunc(slices.Compact([]string{c.root, c.Cwd}), func(dir string) bool { return !c.Sees(dir) })
+}
+
+// between lists the folders strictly between the root and the launch folder, nearest first.
+func (c *client) between() []string {
+	dirs := slices.DeleteFunc(c.Chain(c.root, c.Cwd), func(dir string) bool { return dir == c.root || dir == c.Cwd })
+	slices.Reverse(dirs)
+	return dirs
+}
+
+// open examines a place that Copilot itself or the user names.
+func (c *client) open(place string) snapshot.File {
+	file := c.Files.Stat(place)
+	if file.Outside && file.Exists() {
+		c.AdmitUser(place)
+		return c.Files.Stat(place)
+	}
+	return file
+}
+
+// find looks for a file by its exact name, then in any case. If no spelling is a regular file, it gives
+// whatever has the exact name.
+func (c *client) find(dir, name string, kind tracer.Kind, rule *tracer.Rule) (d tracer.Decision, found bool) {
+	exact := c.open(path.Join(dir, name))
+	if exact.Kind != snapshot.Regular {
+		if others := c.otherSpellings(dir, name); len(others) > 0 {
+			d = c.Consider(c.open(others[0]), kind, ruleNameCase)
+			if len(others) > 1 {
+				d.Confidence = tracer.HostDependent
+			}
+			return d, true
+		}
+	}
+	if exact.Kind == snapshot.Absent {
+		return d, false
+	}
+	return c.Consider(exact, kind, rule), true
+}
+
+func (c *client) otherSpellings(dir, name string) []string {
+	files := c.Files
+	if c.IncludeUser && !snapshot.Within(c.Root, dir) {
+		// For its names only: admitting a folder above the root for good would open all of it to the project's links.
+		files = files.Admit(dir)
+	}
+	entries, _ := files.List(files.Stat(dir)) // a folder that cannot be listed offers no other spelling
+	var spellings []string
+	for _, e := range entries {
+		if len(e.Name) != len(name) || !strings.EqualFold(e.Name, name) {
+			continue
+		}
+		if file := snapshot.Child(dir, e.Name); files.Stat(file).Kind == snapshot.Regular {
+			spellings = append(spellings, file)
+		}
+	}
+	return spellings
+}
+
+// turnAway decides on a file that Copilot refuses for where it lies. ruletrace may not read it either.
+func turnAway(d tracer.Decision, reason string, args ...any) tracer.Decision {
+	d = d.Skip(tracer.Excluded, reason, args...)
+	if d.File.Outside {
+		d.Status = tracer.Blocked
+		d.Reason += " It is outside the project, so ruletrace did not read it either."
+	}
+	return d
+}

@@ -1,0 +1,194 @@
+package copilot
+
+import (
+	"path"
+	"strings"
+
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+// candidate is a file that Copilot has come to. Its decision is complete unless it has a scope.
+type candidate struct {
+	document
+	scope *tracer.Scope
+	// claims says that the same file is not considered again under another path.
+	claims bool
+}
+
+func (c *client) sendRuleFiles(r *tracer.Recorder) {
+	if c.home != "" {
+		c.enlist(r, c.ruleFiles(path.Join(c.home, "instructions"), copilotRules.File, tracer.KindUser, ruleUserFiles))
+	}
+	var listed []candidate
+	for _, dir := range c.ends() {
+		listed = append(listed, c.ruleFilesOf(dir, tracer.KindRule, ruleRuleWalk)...)
+	}
+	extra := c.extraDirs()
+	c.AdmitUser(extra...)
+	for _, dir := range extra {
+		listed = append(listed, c.ruleFilesOf(dir, tracer.KindRule, ruleExtraDirs)...)
+	}
+	for _, dir := range extra {
+		listed = append(listed, c.ruleFiles(dir, copilotRules.File, tracer.KindRule, ruleExtraDirs)...)
+	}
+	c.enlist(r, listed)
+	for _, dir := range extra {
+		if d, found := c.find(dir, agentsFile.File, tracer.KindUser, ruleExtraDirs); found && !snapshot.Within(c.root, dir) {
+			r.Add(d.Under(ruleExtraDirs).Skip(tracer.NotRead, "Its folder is in %s, so Copilot tells the model its path, but does not send its text.", extraDirsVariable).
+				WithFix("link it as NAME.instructions.md in the same folder"))
+		}
+	}
+}
+
+// enlist sends the rules that have no scope, and keeps the others for a read.
+func (c *client) enlist(r *tracer.Recorder, rules []candidate) {
+	taken := claims{}
+	for i := range rules {
+		switch rule := &rules[i]; {
+		case !taken.claim(rule, r):
+		case rule.scope != nil:
+			c.scoped = append(c.scoped, *rule)
+		default:
+			rule.record(r)
+		}
+	}
+}
+
+// claims holds the first candidate for each real path.
+type claims map[string]*tracer.Decision
+
+// claim reports whether the candidate is the first to reach its file. If not, it records why it is dropped.
+func (taken claims) claim(file *candidate, r *tracer.Recorder) bool {
+	d := &file.own
+	first := taken[d.File.Real]
+	if first == nil {
+		if file.claims {
+			taken[d.File.Real] = d
+		}
+		return true
+	}
+	if first.File.Path != d.File.Path {
+		shadowed := d.Under(ruleOncePerRealPath).CausedBy(first.At(0)).
+			Skip(tracer.Shadowed, "It is the same file as %s, through a link, and Copilot considers it once.", first.Path)
+		shadowed.Fix, shadowed.Warning, shadowed.Concerns = "", "", nil
+		r.Add(shadowed)
+	}
+	return false
+}
+
+func (c *client) ruleFilesOf(dir string, kind tracer.Kind, rule *tracer.Rule) []candidate {
+	var rules []candidate
+	for _, name := range ruleNames {
+		rules = append(rules, c.ruleFiles(path.Join(dir, name.Folder), name.File, kind, rule)...)
+	}
+	return rules
+}
+
+type searchKey struct{ dir, ending string }
+
+// ruleFiles reads every file below dir whose name has this ending.
+func (c *client) ruleFiles(dir, ending string, kind tracer.Kind, rule *tracer.Rule) []candidate {
+	folder := c.open(dir)
+	if folder.Kind == snapshot.Absent || folder.Kind == snapshot.Regular {
+		return nil
+	}
+	if _, err := c.Files.List(folder); err != nil {
+		return []candidate{settled(c.Failed(c.Consider(folder, kind, ruleStartupLinks), err))}
+	}
+	found := tracer.Memo(c.Launch, searchKey{dir, ending}, func() []finding { return c.search(nil, dir, ending) })
+	rules := make([]candidate, len(found))
+	for i, f := range found {
+		switch {
+		case f.err != nil:
+			rules[i] = settled(c.Failed(c.Consider(c.Files.Stat(f.path), kind, rule), f.err))
+		case f.linkedFolder:
+			rules[i] = settled(c.Consider(c.Files.Stat(f.path), kind, ruleStartupLinks).
+				Skip(tracer.NotRead, "It is a linked folder, which Copilot does not enter when it searches for rule files.").
+				WithFix("link each file on its own"))
+		default:
+			rules[i] = c.readRule(c.Consider(c.open(f.path), kind, rule))
+		}
+	}
+	return rules
+}
+
+func settled(d tracer.Decision) candidate { return candidate{document: document{own: d}} }
+
+// finding is a rule file, or a folder that the search could not enter.
+type finding struct {
+	path         string
+	linkedFolder bool
+	err          error
+}
+
+// search goes depth first, in the byte order of names.
+func (c *client) search(found []finding, dir, ending string) []finding {
+	entries, err := c.Files.List(c.Files.Stat(dir))
+	if err != nil {
+		return append(found, finding{path: dir, err: err})
+	}
+	for _, e := range entries {
+		switch place := snapshot.Child(dir, e.Name); {
+		case strings.HasPrefix(e.Name, "."):
+		case e.Kind == snapshot.Directory:
+			found = c.search(found, place, ending)
+		case e.Kind == snapshot.Symlink && c.Files.Stat(place).Kind == snapshot.Directory:
+			found = append(found, finding{path: place, linkedFolder: true})
+		case endsWith(e.Name, ending):
+			found = append(found, finding{path: place})
+		}
+	}
+	return found
+}
+
+func endsWith(name, ending string) bool {
+	return len(name) >= len(ending) && strings.EqualFold(name[len(name)-len(ending):], ending)
+}
+
+type (
+	headerKey string
+	scopeKey  struct{ file, root string }
+)
+
+type compiledScope struct {
+	scope *tracer.Scope
+	err   error
+}
+
+// readRule settles all that does not depend on a target.
+func (c *client) readRule(d tracer.Decision) candidate {
+	d, raw, ok := c.Text(d)
+	if !ok {
+		return settled(d)
+	}
+	text := c.decoded(d.File, raw)
+	h := tracer.Memo(c.Launch, headerKey(d.File.Real), func() *header { return readHeader(text) })
+	switch {
+	case h.tooComplex != nil:
+		return settled(d.OverOurLimit("%v", h.tooComplex))
+	case h.excludedBy != nil:
+		return settled(d.Under(ruleExcludeAgent).
+			Skip(tracer.Excluded, "Its excludeAgent names %s, which Copilot CLI takes to mean itself.", h.excludedBy.Text).
+			WithFix("remove %s from excludeAgent, at line %d", h.excludedBy.Text, h.excludedBy.Line))
+	}
+	rule := candidate{claims: true}
+	if h.scoped() {
+		compiled := tracer.Memo(c.Launch, scopeKey{d.File.Real, c.root}, func() compiledScope {
+			scope, err := newScope(h, c.root, c.Show(c.root))
+			return compiledScope{scope, err}
+		})
+		if compiled.err != nil {
+			return settled(d.OverOurLimit("%v", compiled.err))
+		}
+		rule.scope, d = compiled.scope, d.Under(ruleScopeKey)
+	} else if strings.TrimSpace(text) == "" {
+		rule.own = d.Under(ruleWholeText).Skip(tracer.Empty, "It has no text.")
+		return rule
+	} else {
+		d = d.Under(ruleUnscoped).Load(len(raw), "%s", h.whyUnscoped())
+	}
+	d.BytesIncluded = len(raw)
+	rule.own, rule.text = h.annotate(d), text
+	return rule
+}

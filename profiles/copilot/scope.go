@@ -1,0 +1,114 @@
+package copilot
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/ruletrace/ruletrace/profiles/internal/glob"
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+// newScope compiles a rule's patterns, which share one limit on their alternatives.
+func newScope(h *header, root, shownRoot string) (*tracer.Scope, error) {
+	if len(h.patterns) > glob.MaxExpansions {
+		return nil, glob.ErrTooComplex
+	}
+	whole := &anyPattern{root: root}
+	scope := &tracer.Scope{Key: h.key, Base: shownRoot, Patterns: slices.Clone(h.patterns), Test: whole}
+	left := glob.MaxExpansions
+	for i, written := range h.patterns {
+		p, err := newPattern(written.Text, left)
+		if err != nil {
+			return nil, err
+		}
+		left -= len(p.choices)
+		whole.patterns = append(whole.patterns, p)
+		scope.Patterns[i].Test = &anyPattern{root: root, patterns: []pattern{p}}
+	}
+	return scope, nil
+}
+
+// pattern is tried on a file's path from the root, and on its name alone.
+type pattern struct {
+	choices globs
+	byName  globs // the choices that a name alone can match
+	negated bool
+}
+
+func newPattern(written string, limit int) (pattern, error) {
+	text := strings.TrimLeft(written, "!")
+	choices, err := compileGlob(strings.TrimPrefix(text, "./"), limit)
+	if errors.Is(err, glob.ErrMalformed) {
+		return pattern{}, nil // it matches nothing, negated or not
+	}
+	return pattern{choices: choices, byName: globs(choices).reaching(""), negated: (len(written)-len(text))%2 == 1}, err
+}
+
+type globs []*glob.Pattern
+
+func (all globs) reaching(dir string) globs {
+	var live globs
+	for _, g := range all {
+		if g.Reaches(dir) {
+			live = append(live, g)
+		}
+	}
+	return live
+}
+
+func (all globs) takeAnyName() bool { return slices.ContainsFunc(all, (*glob.Pattern).AnyName) }
+
+func (all globs) take(name string) bool {
+	for _, g := range all {
+		if g.MatchName(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// anyPattern passes the files for which one of its patterns succeeds.
+type anyPattern struct {
+	root     string
+	patterns []pattern
+}
+
+func (t *anyPattern) In(dir string) (tracer.Cover, func(string) bool) {
+	below, inside := snapshot.Rel(t.root, dir)
+	if !inside {
+		return tracer.CoverNone, nil
+	}
+	below = widen(below)
+	// A name passes if one of wanted takes it, or one set in unwanted does not.
+	var wanted globs
+	var unwanted []globs
+	for _, p := range t.patterns {
+		if p.negated {
+			unwanted = append(unwanted, p.choices.reaching(below), p.byName)
+			continue
+		}
+		wanted = append(wanted, p.byName...)
+		for _, g := range p.choices {
+			if !g.Reaches("") && g.Reaches(below) {
+				wanted = append(wanted, g)
+			}
+		}
+	}
+	unwanted = slices.DeleteFunc(unwanted, globs.takeAnyName)
+	switch {
+	case wanted.takeAnyName(), slices.ContainsFunc(unwanted, func(set globs) bool { return len(set) == 0 }):
+		return tracer.CoverAll, nil
+	case len(wanted) == 0 && len(unwanted) == 0:
+		return tracer.CoverNone, nil
+	}
+	return tracer.CoverSome, nameTest(wanted, unwanted)
+}
+
+func nameTest(wanted globs, unwanted []globs) func(string) bool {
+	return func(name string) bool {
+		name = widen(name)
+		return wanted.take(name) || slices.ContainsFunc(unwanted, func(set globs) bool { return !set.take(name) })
+	}
+}
