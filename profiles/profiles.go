@@ -3,6 +3,7 @@ package profiles
 
 import (
 	"github.com/ruletrace/ruletrace/profiles/codex"
+	"github.com/ruletrace/ruletrace/profiles/copilot"
 	"github.com/ruletrace/ruletrace/tracer"
 )
 
@@ -10,5 +11,6 @@ import (
 func All() []tracer.Profile {
 	return []tracer.Profile{
 		codex.New(),
+		copilot.New(),
 	}
 }

@@ -14,9 +14,9 @@ const standIn = "\U000F003F"
 // parseYAML accepts and refuses what Copilot's parser does, where ours differs.
 func parseYAML(block string) (frontmatter.Value, error) {
 	value, err := frontmatter.Parse(block, firstBlockLine)
-	if err != nil && !errors.Is(err, frontmatter.ErrTooComplex) && strings.Contains(block, "?") {
-		// Ours ends an unquoted item of a [list] at a question mark.
-		block = hideQuestionMarks(block)
+	if err != nil && !errors.Is(err, frontmatter.ErrTooComplex) && strings.ContainsAny(block, `?\`) {
+		// Ours ends an unquoted item of a [list] at a question mark, and lacks the escape \/.
+		block = strings.NewReplacer(`\\`, `\\`, `\/`, "/").Replace(hideQuestionMarks(block))
 		if value, err = frontmatter.Parse(block, firstBlockLine); err == nil {
 			restoreQuestionMarks(&value)
 		}
