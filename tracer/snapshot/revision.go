@@ -1,0 +1,197 @@
+package snapshot
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+)
+
+// Revision is a Source in which the project is as a Git revision has it, with no checkout. The project's .git,
+// and all that lies outside it, are the disk's.
+type Revision struct {
+	root, name      string
+	folders         map[string][]treeEntry // sorted by name
+	sizes, contents *objectReader
+	knownSizes      sync.Map // object id -> int64
+	failure         atomic.Pointer[error]
+}
+
+type treeEntry struct {
+	Entry
+	id     string
+	onDisk bool
+}
+
+// OpenRevision lists a revision of the repository that holds the real folder root. An error names the remedy.
+func OpenRevision(root, name string) (*Revision, error) {
+	id, err := gitOutput(root, "rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{tree}")
+	refusal, refused := errors.AsType[gitRefusal](err)
+	switch {
+	case refused && refusal == "":
+		return nil, fmt.Errorf("there is no revision %q in this clone; check the name, or fetch it "+
+			"(a shallow clone needs git fetch --unshallow, and actions/checkout needs fetch-depth: 0)", name)
+	case refused:
+		return nil, fmt.Errorf("git cannot read %s (%w); run this inside a Git repository", ToOS(root), err)
+	case err != nil:
+		return nil, fmt.Errorf("comparing revisions needs Git, which could not be run (%w); install it and put it on PATH", err)
+	}
+	r := &Revision{
+		root: root, name: name, folders: map[string][]treeEntry{root: nil},
+		sizes: &objectReader{dir: root, mode: "--batch-check"}, contents: &objectReader{dir: root, mode: "--batch"},
+	}
+	listing, err := gitOutput(root, "ls-tree", "-r", "-z", strings.TrimSpace(id))
+	if err != nil {
+		return nil, r.incomplete(err)
+	}
+	r.index(listing)
+	r.Borrow(Child(root, ".git"))
+	return r, nil
+}
+
+func (r *Revision) incomplete(cause error) error {
+	return fmt.Errorf("revision %q cannot be read whole (%w); ruletrace fetches nothing, so use a clone made without --filter", r.name, cause)
+}
+
+// index reads the records of ls-tree: MODE TYPE ID, a tab, and the path.
+func (r *Revision) index(listing string) {
+	lastRel, dir := "", r.root
+	for record := range strings.SplitSeq(listing, "\x00") {
+		meta, file, ok := strings.Cut(record, "\t")
+		rel, name := path.Split(file)
+		// No checkout could hold such a path.
+		if !ok || !fs.ValidPath(strings.ToValidUTF8(file, "?")) {
+			continue
+		}
+		if rel != lastRel {
+			lastRel, dir = rel, path.Join(r.root, rel)
+			r.addFolder(dir)
+		}
+		switch id := meta[strings.LastIndexByte(meta, ' ')+1:]; {
+		case strings.HasPrefix(meta, "160000"): // a submodule, whose content is not stored here
+			r.addFolder(Child(dir, name))
+		case strings.HasPrefix(meta, "120000"):
+			r.folders[dir] = append(r.folders[dir], treeEntry{Entry: Entry{name, Symlink}, id: id})
+		default:
+			r.folders[dir] = append(r.folders[dir], treeEntry{Entry: Entry{name, Regular}, id: id})
+		}
+	}
+	for _, entries := range r.folders {
+		slices.SortFunc(entries, func(a, b treeEntry) int { return strings.Compare(a.Name, b.Name) })
+	}
+}
+
+func (r *Revision) addFolder(dir string) {
+	if _, known := r.folders[dir]; !known {
+		r.folders[dir] = nil
+		parent := path.Dir(dir)
+		r.addFolder(parent)
+		r.folders[parent] = append(r.folders[parent], treeEntry{Entry: Entry{path.Base(dir), Directory}})
+	}
+}
+
+// Borrow takes a file or folder from the disk, if the revision has its folder but nothing in it of that name.
+// What Git does not track can so be the same on both sides of a comparison. Call it before taking a snapshot.
+func (r *Revision) Borrow(p string) {
+	dir := path.Dir(p)
+	entries, known := r.folders[dir]
+	at, taken := searchTree(entries, path.Base(p))
+	if !known || taken && (entries[at].Kind != Directory || len(r.folders[p]) > 0) {
+		return
+	}
+	found, err := Disk().examine(p)
+	if err != nil {
+		return
+	}
+	borrowed := treeEntry{Entry: Entry{path.Base(p), found.kind}, onDisk: true}
+	if taken { // a submodule
+		delete(r.folders, p)
+		entries[at] = borrowed
+	} else {
+		r.folders[dir] = slices.Insert(entries, at, borrowed)
+	}
+}
+
+// Close ends Git's processes. It fails if any object could not be read, since every answer is then in doubt.
+func (r *Revision) Close() error {
+	r.sizes.close()
+	r.contents.close()
+	if cause := r.failure.Load(); cause != nil {
+		return r.incomplete(*cause)
+	}
+	return nil
+}
+
+func searchTree(entries []treeEntry, name string) (int, bool) {
+	return slices.BinarySearchFunc(entries, name, func(e treeEntry, name string) int { return strings.Compare(e.Name, name) })
+}
+
+func (r *Revision) lookup(p string) treeEntry {
+	entries, known := r.folders[path.Dir(p)]
+	// Only a borrowed folder has paths below it that the revision does not know.
+	if !known || p == r.root {
+		return treeEntry{onDisk: true}
+	}
+	if at, found := searchTree(entries, path.Base(p)); found {
+		return entries[at]
+	}
+	return treeEntry{}
+}
+
+func (r *Revision) examine(p string) (facts, error) {
+	entry := r.lookup(p)
+	switch {
+	case entry.onDisk:
+		return Disk().examine(p)
+	case entry.Kind == Absent:
+		return facts{}, fs.ErrNotExist
+	case entry.Kind == Directory:
+		return facts{kind: Directory}, nil
+	case entry.Kind == Symlink:
+		const longestLink = 4096
+		target, err := r.read("", p, longestLink)
+		return facts{kind: Symlink, target: target}, err
+	}
+	size, known := r.knownSizes.Load(entry.id)
+	if !known {
+		fetched, _, err := r.sizes.fetch(entry.id, 0)
+		if err != nil {
+			return facts{}, r.fail(err)
+		}
+		size, _ = r.knownSizes.LoadOrStore(entry.id, fetched)
+	}
+	return facts{kind: Regular, size: size.(int64)}, nil
+}
+
+func (r *Revision) list(fence, dir string) ([]Entry, error) {
+	stored, known := r.folders[dir]
+	if !known {
+		return Disk().list(fence, dir)
+	}
+	entries := make([]Entry, len(stored))
+	for i, entry := range stored {
+		entries[i] = entry.Entry
+	}
+	return entries, nil
+}
+
+func (r *Revision) read(fence, p string, limit int64) (string, error) {
+	entry := r.lookup(p)
+	if entry.onDisk {
+		return Disk().read(fence, p, limit)
+	}
+	_, content, err := r.contents.fetch(entry.id, limit)
+	if err != nil {
+		return "", r.fail(err)
+	}
+	return content, nil
+}
+
+func (r *Revision) fail(err error) error {
+	r.failure.CompareAndSwap(nil, &err)
+	return err
+}
