@@ -56,6 +56,9 @@ func (p *Project) Request() Request {
 	return request
 }
 
+// Registry lists every known profile.
+func (p *Project) Registry() []Profile { return p.registry }
+
 // Target gives the request's own target, which must exist unless it is new, and lie inside the boundary.
 func (p *Project) Target() (Target, error) {
 	spelled := p.respell(path.Clean(p.request.Target))

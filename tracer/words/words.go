@@ -119,3 +119,11 @@ func distance(a, b string) int {
 	}
 	return row[len(b)]
 }
+
+// Folder names a folder that is shown from the root, in a sentence.
+func Folder(shown string) string {
+	if shown == "." {
+		return "the root"
+	}
+	return shown
+}

@@ -1,0 +1,90 @@
+package survey
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/words"
+)
+
+const filesInMessage = 12
+
+// Findings lists what is wrong, most severe first. It does not depend on the survey's launch folder: it tries
+// the root, and every folder that holds an instruction file.
+func (s *Survey) Findings(ctx context.Context) ([]Finding, error) {
+	if s.options.Cwd != s.root {
+		options := s.options
+		options.Cwd = s.root
+		atRoot, err := sweepTree(ctx, s.project, s.tree, options)
+		if err != nil {
+			return nil, err
+		}
+		return atRoot.Findings(ctx)
+	}
+	inspections, err := s.inspect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var all ledger
+	for i, in := range inspections {
+		for _, f := range slices.Concat(in.raised(), in.policyFindings()) {
+			all.add(f)
+		}
+		for _, f := range in.deadRules() {
+			all.add(s.weighDeadRule(f, inspections[:i]))
+		}
+	}
+	var findings []Finding
+	for _, f := range all.findings {
+		if f.Severity = cmp.Or(s.options.Config.severities[f.ID], f.Severity); f.Severity != off {
+			findings = append(findings, *f)
+		}
+	}
+	slices.SortFunc(findings, compareFindings)
+	return findings, nil
+}
+
+// raised completes the findings that decisions gave rise to, now that every answer is in.
+func (in *inspection) raised() []Finding {
+	var findings []Finding
+	for _, raised := range in.findings.findings {
+		f := *raised
+		f.Clients, f.Files = slices.Clone(f.Clients), slices.Clone(f.Files)
+		switch {
+		case f.grouped:
+			f.Files = slices.DeleteFunc(f.Files, func(shown string) bool { return in.loadsHere(in.survey.root + "/" + shown) })
+			if slices.Sort(f.Files); len(f.Files) == 0 {
+				continue
+			}
+			f.Message = fmt.Sprintf("%s %s: %s.", f.Message, words.Count(len(f.Files), "file"), words.List(f.Files, filesInMessage))
+		case f.ID == tracer.FindingLinkedNotImported && in.loadsHere(f.File):
+			continue // another file imports it
+		case f.ID == tracer.FindingNearLimit && in.findings.byCause[cause{tracer.FindingTruncated, f.Client, f.Path, f.subject, 0}] != nil:
+			continue
+		case len(f.Files) > 0:
+			f.Message += " What comes after it is lost whole: " + words.List(f.Files, filesInMessage) + "."
+		}
+		findings = append(findings, f)
+	}
+	return findings
+}
+
+// weighDeadRule makes a note of a rule that works for an earlier client, and fails only for one that also reads
+// its folder and that nobody asked for.
+func (s *Survey) weighDeadRule(f Finding, earlier []*inspection) Finding {
+	config := s.options.Config
+	for _, in := range earlier {
+		if p := in.placements[f.File]; f.subject == "" && in.loadsHere(f.File) && p.Decision.Scope != nil {
+			f.Message = strings.TrimSuffix(f.Message, ".") + ", as this client reads patterns. " + in.session.Client().DisplayName + " does load it."
+			if !slices.Contains(config.Clients, f.Client) && !slices.Contains(config.Required, f.Client) {
+				f.Severity = Note
+			}
+			break
+		}
+	}
+	return f
+}

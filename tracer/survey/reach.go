@@ -1,0 +1,139 @@
+package survey
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/words"
+)
+
+// Reach is the files for which each client loads one instruction file.
+type Reach struct {
+	Path     string // shown
+	Surveyed int
+	Clients  []*ClientReach
+	// Disagreements are sentences, one for each pair of clients that read the file's patterns differently.
+	Disagreements []string
+}
+
+// ClientReach is one client's part of a Reach.
+type ClientReach struct {
+	Client *tracer.Info
+	Files  int
+	When   When // AtLaunch, OnRead or Never
+	// Decision shows the file loading or, where it reaches nothing, why not. It can be nil.
+	Decision *tracer.Decision
+	Patterns []PatternReach
+
+	tree    *tree
+	reaches func(folder, file int) bool
+	below   []int // by folder
+}
+
+// PatternReach counts the reached files that one pattern matches.
+type PatternReach struct {
+	Pattern string
+	Line    int
+	Files   int
+}
+
+// Reach answers for the instruction file at an absolute path. A link to the file counts as the file.
+func (s *Survey) Reach(file string) *Reach {
+	reach := &Reach{Path: s.project.Show(file), Surveyed: s.files}
+	for _, c := range s.columns {
+		reach.Clients = append(reach.Clients, s.clientReach(c, file))
+	}
+	for i, a := range reach.Clients {
+		for _, b := range reach.Clients[i+1:] {
+			if sentence := disagreement(a, b); sentence != "" {
+				reach.Disagreements = append(reach.Disagreements, sentence)
+			}
+		}
+	}
+	return reach
+}
+
+func (s *Survey) clientReach(c *column, file string) *ClientReach {
+	sends := func(d *tracer.Decision) bool { return d.Status.Sent() && (d.File.Path == file || d.File.Real == file) }
+	r := &ClientReach{Client: c.session.Client(), When: Never, tree: s.tree}
+	reached := map[*tracer.Outcome]bool{}
+	for _, outcome := range slices.Backward(c.sweep.Outcomes) {
+		if at := slices.IndexFunc(outcome.Decisions, sends); at >= 0 {
+			reached[outcome], r.When, r.Decision = true, OnRead, outcome.Decisions[at]
+		}
+	}
+	r.reaches = func(folder, file int) bool { return reached[c.sweep.Of[folder][file]] }
+	startup := c.session.Startup()
+	for i := range slices.Backward(startup) {
+		if sends(&startup[i]) {
+			r.When, r.Decision, r.reaches = AtLaunch, &startup[i], everyFile
+		}
+	}
+	if r.Decision == nil {
+		trace := c.session.Trace(s.project.TargetAt(s.ownerOf(file)))
+		if at := slices.IndexFunc(trace.Decisions, func(d tracer.Decision) bool { return d.File.Path == file && !d.Status.Sent() }); at >= 0 {
+			r.Decision = &trace.Decisions[at]
+		}
+	}
+	r.below = s.countUp(r.reaches)
+	r.Files = r.below[0]
+	if r.Decision != nil && r.Decision.Scope != nil {
+		for _, pattern := range r.Decision.Scope.Patterns {
+			r.Patterns = append(r.Patterns, PatternReach{pattern.Text, pattern.Line, r.countPassing(pattern.Test)})
+		}
+	}
+	return r
+}
+
+func (r *ClientReach) countPassing(test tracer.Test) int {
+	count := 0
+	for i, folder := range r.tree.folders {
+		if test == nil || r.below[i] == 0 {
+			continue
+		}
+		passes := passesIn(test, folder.Path)
+		for j, file := range folder.Files {
+			if passes(file) && r.reaches(i, j) {
+				count++
+			}
+		}
+	}
+	return count
+}
+
+// Paths lists every reached file, from the root.
+func (r *ClientReach) Paths() []string { return r.tree.pathsWhere(r.reaches) }
+
+// Count gives the reached files at or below an absolute path: for a file, 1 or 0.
+func (r *ClientReach) Count(p string) int {
+	folder, file, found := r.tree.locate(p)
+	switch {
+	case found && file < 0:
+		return r.below[folder]
+	case found && r.reaches(folder, file):
+		return 1
+	}
+	return 0
+}
+
+func disagreement(a, b *ClientReach) string {
+	// A rule that one client scopes and another always sends is read differently too.
+	judges := func(r *ClientReach) bool {
+		return r.Decision != nil && (r.Decision.Scope != nil || r.Decision.Kind == tracer.KindRule && r.Files > 0)
+	}
+	if !judges(a) || !judges(b) || a.Patterns == nil && b.Patterns == nil {
+		return ""
+	}
+	var halves []string
+	for _, pair := range [][2]*ClientReach{{a, b}, {b, a}} {
+		only := a.tree.pathsWhere(func(folder, file int) bool { return pair[0].reaches(folder, file) && !pair[1].reaches(folder, file) })
+		if len(only) > 0 {
+			halves = append(halves, fmt.Sprintf("only %s loads it for %s, such as %s", pair[0].Client.DisplayName, words.Count(len(only), "file"), only[0]))
+		}
+	}
+	if halves == nil {
+		return ""
+	}
+	return fmt.Sprintf("%s and %s read its patterns differently: %s.", a.Client.DisplayName, b.Client.DisplayName, words.List(halves, 2))
+}

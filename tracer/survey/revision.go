@@ -1,0 +1,78 @@
+package survey
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+// side is one of the two states that are compared.
+type side struct {
+	*Survey
+	findings []Finding
+}
+
+// compare surveys two revisions from the root, and hands them to use while Git is still there to read from.
+// A head of "" is the working tree.
+func compare(ctx context.Context, project *tracer.Project, options Options, base, head string, use func(before, after side) error) (err error) {
+	options.Cwd = project.Root
+	var revisions [2]*snapshot.Revision
+	var sides [2]side
+	defer func() {
+		for _, revision := range revisions {
+			if revision != nil {
+				err = cmp.Or(err, asInputError(revision.Close()))
+			}
+		}
+	}()
+	// Git lists a revision while the working tree is walked.
+	err = inParallel(2, func(i int) (err error) {
+		if i == 1 && head == "" {
+			sides[i].Survey, err = Run(ctx, project, options)
+			return err
+		}
+		revisions[i], err = snapshot.OpenRevision(project.Root, [2]string{base, head}[i])
+		return asInputError(err)
+	})
+	if err != nil {
+		return err
+	}
+	if head == "" {
+		// A personal CLAUDE.local.md, or a submodule, is no part of the change.
+		for untracked := range sides[1].left {
+			revisions[0].Borrow(untracked)
+		}
+	}
+	err = inParallel(2, func(i int) (err error) {
+		if revisions[i] != nil {
+			if sides[i].Survey, err = Run(ctx, project.Reopen(revisions[i], project.IncludeUser), options); err != nil {
+				return err
+			}
+		}
+		sides[i].findings, err = sides[i].Findings(ctx)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return use(sides[0], sides[1])
+}
+
+func asInputError(err error) error {
+	if err == nil {
+		return nil
+	}
+	return tracer.BadInput("%v", err)
+}
+
+// Since lists the findings of the working tree that a revision did not have. Both are judged by options.Config.
+// A revision that cannot be read is a [tracer.InputError].
+func Since(ctx context.Context, project *tracer.Project, options Options, revision string) (fresh []Finding, err error) {
+	err = compare(ctx, project, options, revision, "", func(before, after side) error {
+		fresh = freshFindings(after.findings, before.findings)
+		return nil
+	})
+	return fresh, err
+}

@@ -1,0 +1,184 @@
+// Package survey answers about a whole repository: scan, reach, check and diff. It asks the same sessions as
+// a single trace does, and only gathers and groups what they decide.
+package survey
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+// Options say what to survey.
+type Options struct {
+	Clients []tracer.Profile
+	Cwd     string // the real launch folder; "" is the project's
+	Config  Config
+	// Progress, if set, is called often and from several goroutines.
+	Progress func(Progress)
+}
+
+// Progress is how far a step has come. Total is 0 while it is unknown.
+type Progress struct {
+	Step        string
+	Done, Total int
+}
+
+func (o Options) counter(step string, total int) func(more int) {
+	var done atomic.Int64
+	return func(more int) {
+		if o.Progress != nil {
+			o.Progress(Progress{step, int(done.Add(int64(more))), total})
+		}
+	}
+}
+
+// Survey knows what each client loads for every file of a project. It is safe for concurrent use.
+type Survey struct {
+	*tree
+	project *tracer.Project
+	options Options
+	columns []*column
+
+	mu          sync.Mutex
+	inspections []*inspection
+}
+
+// column is one client, launched in the survey's launch folder.
+type column struct {
+	profile      tracer.Profile
+	session      *tracer.Session
+	sweep        *tracer.Sweep
+	startupBytes int
+	heaviest     []int // by folder: the most that reading a file there or below adds
+}
+
+// Run walks the project and reads every file with every client. It fails only if ctx ends.
+func Run(ctx context.Context, project *tracer.Project, options Options) (*Survey, error) {
+	options.Cwd = cmp.Or(options.Cwd, project.Cwd)
+	folders, err := project.Files.Walk(ctx, options.counter("listing files", 0))
+	if err != nil {
+		return nil, err
+	}
+	return sweepTree(ctx, project, newTree(project.Root, folders, options.Config), options)
+}
+
+func sweepTree(ctx context.Context, project *tracer.Project, files *tree, options Options) (*Survey, error) {
+	s := &Survey{tree: files, project: project, options: options, columns: make([]*column, len(options.Clients))}
+	advance := options.counter("tracing clients", len(options.Clients))
+	advance(0)
+	return s, inParallel(len(s.columns), func(i int) (err error) {
+		c := &column{profile: options.Clients[i], session: project.Session(options.Clients[i], options.Cwd)}
+		if c.sweep, err = c.session.Sweep(ctx, s.folders); err != nil {
+			return err
+		}
+		for _, d := range c.session.Startup() {
+			c.startupBytes += d.BytesIncluded
+		}
+		c.heaviest = s.foldUp(func(folder, file int) int { return c.sweep.Of[folder][file].Bytes }, func(a, b int) int { return max(a, b) })
+		s.columns[i] = c
+		advance(1)
+		return nil
+	})
+}
+
+// inParallel runs job for 0 to n-1. A panic is raised again in the caller, where it can be reported.
+func inParallel(n int, job func(i int) error) error {
+	errs, panics := make([]error, n), make([]string, n)
+	var wg sync.WaitGroup
+	for i := range n {
+		wg.Go(func() {
+			defer func() {
+				if cause := recover(); cause != nil {
+					panics[i] = fmt.Sprintf("%v\n%s", cause, debug.Stack())
+				}
+			}()
+			errs[i] = job(i)
+		})
+	}
+	wg.Wait()
+	if cause := cmp.Or(panics...); cause != "" {
+		panic(cause)
+	}
+	return cmp.Or(errs...)
+}
+
+// Inputs are the project's, with the survey's launch folder.
+func (s *Survey) Inputs() tracer.Inputs {
+	inputs := s.project.Inputs
+	inputs.Cwd = s.options.Cwd
+	return inputs
+}
+
+// Clients describes the columns, in order.
+func (s *Survey) Clients() []*tracer.Info {
+	clients := make([]*tracer.Info, len(s.columns))
+	for i, c := range s.columns {
+		clients[i] = c.session.Client()
+	}
+	return clients
+}
+
+// Paths lists every surveyed file, from the root.
+func (s *Survey) Paths() []string {
+	return s.pathsWhere(everyFile)
+}
+
+// Weight is the instruction bytes that one client sends for a path.
+type Weight struct {
+	Startup, Lazy int
+}
+
+// Total is both together.
+func (w Weight) Total() int { return w.Startup + w.Lazy }
+
+// Weights gives each client's weight for an absolute path: for a folder, that of the heaviest file below it.
+// It is nil for a path that was not surveyed.
+func (s *Survey) Weights(p string) []Weight {
+	folder, file, found := s.locate(p)
+	if !found {
+		return nil
+	}
+	weights := make([]Weight, len(s.columns))
+	for i, c := range s.columns {
+		weights[i] = Weight{c.startupBytes, c.heaviest[folder]}
+		if file >= 0 {
+			weights[i].Lazy = c.sweep.Of[folder][file].Bytes
+		}
+	}
+	return weights
+}
+
+// namedFiles maps each surveyed file that is named as an instruction file to the folder that it belongs to.
+func (s *Survey) namedFiles() map[string]string {
+	var configured []string
+	for _, c := range s.columns {
+		configured = append(configured, c.session.ConfiguredNames()...)
+	}
+	named := map[string]string{}
+	for _, folder := range s.folders {
+		for _, file := range folder.Files {
+			if owner, ok := s.project.Owner(folder.Path, file.Name); ok {
+				named[snapshot.Child(folder.Path, file.Name)] = owner
+			} else if slices.Contains(configured, file.Name) {
+				named[snapshot.Child(folder.Path, file.Name)] = folder.Path
+			}
+		}
+	}
+	return named
+}
+
+// ownerOf gives the folder whose files an instruction file is meant for.
+func (s *Survey) ownerOf(file string) string {
+	if owner, ok := s.project.Owner(path.Dir(file), path.Base(file)); ok {
+		return owner
+	}
+	return path.Dir(file)
+}
