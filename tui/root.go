@@ -47,7 +47,7 @@ Exit codes: 0 complete, 1 complete with warnings, 2 bad invocation, 3 internal f
 	root.AddGroup(&cobra.Group{ID: groupPath, Title: "One path:"})
 	root.AddCommand(
 		a.matrixCommand(), a.explainCommand(), a.contextCommand(),
-		a.profilesCommand(),
+		a.profilesCommand(), a.hookCommand(),
 	)
 	for _, cmd := range append(root.Commands(), root) {
 		cmd.Flags().SortFlags = false

@@ -53,7 +53,7 @@ func (a *app) run(args []string) (code int) {
 	root := a.rootCommand()
 	root.SetArgs(append([]string{}, args...)) // cobra reads os.Args in place of nil
 	err := root.Execute()
-	if err == nil || errors.Is(err, syscall.EPIPE) {
+	if err == nil || errors.Is(err, syscall.EPIPE) || misplacesHookFlag(root, args) {
 		if a.warned {
 			return exitWarnings
 		}

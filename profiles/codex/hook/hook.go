@@ -37,7 +37,7 @@ func (h Hook) Answer(in io.Reader, out io.Writer) {
 	}
 	// Codex starts its hooks in the launch folder, and cwd is where the command will run. An event without a turn
 	// was made by hand, so there cwd is all that is known.
-	if e.Turn == "" {
+	if e.Turn == "" && h.Request.Cwd == "" {
 		h.Request.Cwd = e.Cwd
 	}
 	p := h.plan(e.Input.Command, e.Tool == patchTool, e.Cwd)

@@ -1,0 +1,84 @@
+package tui
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/ruletrace/ruletrace/profiles/codex"
+	"github.com/ruletrace/ruletrace/profiles/codex/hook"
+	"github.com/ruletrace/ruletrace/tracer"
+)
+
+const hookName = "hook"
+
+// hookCommand never fails, since Codex takes exit code 2 for an order to block the tool call.
+func (a *app) hookCommand() *cobra.Command {
+	var rtk, explain bool
+	cmd := &cobra.Command{
+		Use:   hookName + " [--explain COMMAND]",
+		Short: "Give Codex the AGENTS.md files below its launch folder, as a PreToolUse hook",
+		Long: `hook reads one Codex PreToolUse event on standard input, and answers with the instruction files that Codex lacks
+for the paths in that command or patch. It always reads your Codex config, and notes in your cache folder what each
+conversation was sent. On any doubt or error, a bad flag included, it prints nothing and exits 0.
+
+Add this to ~/.codex/config.toml, and approve it with /hooks in Codex:
+
+  [[hooks.PreToolUse]]
+  matcher = "^(Bash|apply_patch)$"
+
+  [[hooks.PreToolUse.hooks]]
+  type = "command"
+  command = "ruletrace hook"`,
+		Example: `  ruletrace hook --explain "cat src/api/users.ts"
+  ruletrace hook --rtk --explain "git status --short"`,
+		Run: func(_ *cobra.Command, args []string) {
+			defer func() { _ = recover() }()
+			h := hook.Hook{Request: a.hookRequest(), CacheDir: cacheDir(), RTK: rtk}
+			if explain {
+				_, _ = io.WriteString(a.stdout, h.Explain(strings.Join(args, " ")))
+			} else if len(args) == 0 {
+				h.Answer(a.stdin, a.stdout)
+			}
+		},
+	}
+	cmd.SetFlagErrorFunc(func(*cobra.Command, error) error { return nil })
+	cmd.Flags().BoolVar(&explain, "explain", false, "print what the hook would do for COMMAND, and why")
+	cmd.Flags().BoolVar(&rtk, "rtk", false, "deny commands that have a certain RTK equivalent, and name it")
+	a.addTraceFlags(cmd)
+	listed := []string{"explain", "rtk", "cwd", "root", "allow"}
+	for _, flag := range codex.New().Info().Flags {
+		listed = append(listed, flag.Name)
+	}
+	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = !slices.Contains(listed, flag.Name) })
+	return cmd
+}
+
+func (a *app) hookRequest() tracer.Request {
+	// Without a home there is no config, and without a working folder no project.
+	dir, _ := os.Getwd()
+	home, _ := os.UserHomeDir()
+	request := a.flags.request
+	request.Host = tracer.Host{Dir: dir, Home: home, OS: runtime.GOOS, Env: os.Environ()}
+	return request
+}
+
+func cacheDir() string {
+	dir, err := os.UserCacheDir()
+	if err != nil || !filepath.IsAbs(dir) {
+		return ""
+	}
+	return filepath.Join(dir, "ruletrace")
+}
+
+// misplacesHookFlag recognises ruletrace --rtk hook, where cobra takes the command for an unknown flag's value.
+func misplacesHookFlag(root *cobra.Command, args []string) bool {
+	i := slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+	return i > 0 && args[i] == hookName && root.Flags().Lookup(strings.TrimLeft(args[i-1], "-")) == nil
+}
