@@ -4,6 +4,7 @@ package profiles
 import (
 	"github.com/ruletrace/ruletrace/profiles/codex"
 	"github.com/ruletrace/ruletrace/profiles/copilot"
+	"github.com/ruletrace/ruletrace/profiles/gemini"
 	"github.com/ruletrace/ruletrace/tracer"
 )
 
@@ -11,6 +12,7 @@ import (
 func All() []tracer.Profile {
 	return []tracer.Profile{
 		codex.New(),
+		gemini.New(),
 		copilot.New(),
 	}
 }

@@ -1,0 +1,157 @@
+package gemini
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/ruletrace/ruletrace/profiles/internal/chars"
+	"github.com/ruletrace/ruletrace/profiles/internal/jsonfile"
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+// extension is an installed extension whose manifest the client accepts.
+type extension struct {
+	layer
+	name, dir string
+}
+
+// extensionFiles lists the context files of the user's extensions, and reports whether the client starts.
+func (c *client) extensionFiles() (tier []tracer.Decision, starts bool) {
+	if c.global == "" {
+		return nil, true
+	}
+	store := path.Join(c.global, "extensions")
+	view := c.peek(store)
+	entries, _ := view.List(view.Stat(store)) // most users have no such folder
+	switches := c.readSwitches(path.Join(store, "extension-enablement.json"))
+	installed := map[string]tracer.Location{}
+	for _, entry := range entries {
+		e := c.readExtension(path.Join(store, entry.Name))
+		if e == nil {
+			continue
+		}
+		if other, taken := installed[e.name]; taken {
+			c.record.Refuse(e.file.CausedBy(other).
+				Skip(tracer.ParseError, "%s also names its extension %s, so Gemini CLI does not start.", other.Path, e.name).
+				WithFix("uninstall one of the two"))
+			return nil, false
+		}
+		installed[e.name] = e.file.At(0)
+		off := c.switchedOff(e.name, switches)
+		for _, file := range c.contextFilesOf(e) {
+			d := c.consider(candidate{file: file}, tracer.KindUser, ruleExtension, "It is a context file of your extension "+e.name+".")
+			if off != nil {
+				d = d.Under(ruleEnablement).CausedBy(*off).
+					Skip(tracer.Excluded, "%s turns the extension %s off for this launch folder.", off.Path, e.name).
+					WithFix("run gemini extensions enable %s", e.name)
+			}
+			if !slices.ContainsFunc(tier, func(o tracer.Decision) bool { return o.File.Path == file.Path && o.Status == d.Status }) {
+				tier = append(tier, d)
+			}
+		}
+	}
+	return sorted(tier), true
+}
+
+func (c *client) readExtension(dir string) *extension {
+	install, _ := jsonfile.Parse(c.peekText(path.Join(dir, ".gemini-extension-install.json")), jsonfile.Dialect{})
+	if install.Get("type").Text == "link" {
+		dir = snapshot.Join(c.Cwd, install.Get("source").Text)
+	}
+	manifest := c.userFile(path.Join(dir, "gemini-extension.json"))
+	if manifest.Kind == snapshot.Absent {
+		return nil
+	}
+	d, json, ok := c.readObject(c.Consider(manifest, tracer.KindSettings, ruleExtension), jsonfile.Dialect{})
+	name := json.Get("name").Text
+	switch {
+	case !ok:
+	case !isTruthy(json.Get("version")):
+		d = d.Skip(tracer.ParseError, "It gives no version.").WithFix(`add "version": "1.0.0"`)
+	case !isTruthy(json.Get("name")) || name == "" || strings.ContainsFunc(name, func(r rune) bool { return !isAlphanumeric(r) && r != '-' }):
+		d = d.Skip(tracer.ParseError, "It gives no name made of letters, digits and dashes.").WithFix(`give it such a "name"`)
+	default:
+		return &extension{layer{d, json}, name, dir}
+	}
+	if d.Status == tracer.ParseError {
+		d.Reason += " The extension is skipped."
+	}
+	c.record.Add(d)
+	return nil
+}
+
+func isTruthy(value jsonfile.Value) bool {
+	switch value.Type {
+	case jsonfile.String:
+		return value.Text != ""
+	case jsonfile.Array, jsonfile.Object:
+		return true
+	}
+	return !slices.Contains([]string{"", "null", "false", "0"}, value.Text)
+}
+
+func (c *client) contextFilesOf(e *extension) []snapshot.File {
+	names := []setting{{value: defaultName}}
+	if value := e.json.Get("contextFileName"); isTruthy(value) {
+		names = c.list(found{value, &e.layer})
+	}
+	builtIn := strings.NewReplacer("${extensionPath}", e.dir, "${workspacePath}", c.Cwd, "${/}", "/", "${pathSeparator}", "/")
+	var files []snapshot.File
+	for _, name := range names {
+		if name := builtIn.Replace(name.value); chars.TrimJS(name) != "" && !leavesFolder(name) {
+			if file := c.userFile(snapshot.Join(e.dir, name)); file.Kind != snapshot.Absent {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// readSwitches gives nil if there is no file that turns extensions on and off, or one that the client disregards.
+func (c *client) readSwitches(place string) *layer {
+	file := c.userFile(place)
+	if file.Kind == snapshot.Absent {
+		return nil
+	}
+	d, json, ok := c.readObject(c.Consider(file, tracer.KindSettings, ruleEnablement), jsonfile.Dialect{})
+	for _, entry := range json.Items {
+		if rules := entry.Get("overrides"); ok && (rules.Type != jsonfile.Array || len(rules.Strings()) < len(rules.Items)) {
+			d, ok = d.Skip(tracer.ParseError, "The entry at line %d has no list of strings under overrides, so every extension is on.", entry.Line).
+				WithFix("correct or remove that entry"), false
+		}
+	}
+	if !ok {
+		c.record.Add(d)
+		return nil
+	}
+	return &layer{d, json}
+}
+
+// switchedOff gives the override that turns an extension off for the launch folder, or nil.
+func (c *client) switchedOff(name string, switches *layer) *tracer.Location {
+	if switches == nil {
+		return nil
+	}
+	for _, rule := range slices.Backward(switches.json.Get(name, "overrides").Strings()) {
+		if pattern, off := strings.CutPrefix(rule.Text, "!"); overrideMatches(pattern, strings.TrimSuffix(c.Cwd, "/")+"/") {
+			if at := switches.file.At(rule.Line); off {
+				return &at
+			}
+			break
+		}
+	}
+	return nil
+}
+
+// overrideMatches lets * stand for any text, and /* also for none at all.
+func overrideMatches(pattern, dir string) bool {
+	if len(pattern) > maxExpanded {
+		return false
+	}
+	expression := strings.NewReplacer(`/\*`, `(?:/.*)?`, `\*`, `.*`).Replace(regexp.QuoteMeta(pattern))
+	matched, err := regexp.MatchString("^"+expression+"$", dir)
+	return matched && err == nil
+}

@@ -1,0 +1,116 @@
+// Package gemini is the profile of Google's Gemini CLI. At launch it sends the user's context files and those
+// at and above each workspace folder. A read adds the ones between that folder and the file.
+package gemini
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"sync"
+
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+const (
+	id          = "gemini"
+	displayName = "Gemini CLI"
+	defaultName = "GEMINI.md"
+	ownFolder   = ".gemini"
+)
+
+var (
+	flagHome        = tracer.Flag{Name: "gemini-home", Kind: tracer.FlagHome, Usage: "Gemini CLI's own folder `DIR`, in place of ~/.gemini"}
+	flagContextFile = tracer.Flag{Name: "context-file", Kind: tracer.FlagList, NamesFiles: true, Usage: "a file `NAME` that Gemini CLI loads beside GEMINI.md"}
+)
+
+var info = sync.OnceValue(func() *tracer.Info {
+	return &tracer.Info{
+		ID: id, DisplayName: displayName, ShortName: "Gemini", ClientVersion: "0.72.0", VerifiedOn: "2026-12-25",
+		Default:      true,
+		Names:        []tracer.Name{{File: defaultName}},
+		Places:       "It looks for GEMINI.md, and any name in context.fileName, in each folder from the Git root down to the launch folder and on to the file it reads, and in ~/.gemini.",
+		Flags:        []tracer.Flag{flagHome, flagContextFile},
+		Rules:        catalogue.Rules(),
+		Differences:  differences,
+		Undetermined: undetermined,
+	}
+})
+
+// New returns the profile.
+func New() tracer.Profile { return profile{} }
+
+type profile struct{}
+
+func (profile) Info() *tracer.Info { return info() }
+
+// client is a launched Gemini CLI.
+type client struct {
+	*tracer.Launch
+	record *tracer.Recorder
+	// home is the user's home folder, and global the client's own folder. Both are "" without the user's files.
+	home, global string
+
+	layers   []*layer // weakest first
+	dotenv   dotenv
+	distrust *distrust // nil in a trusted folder
+
+	names   []setting
+	markers []string
+	roots   []string // the workspace folders, real, the launch folder first
+	slug    string   // names the project's folder among the client's own
+
+	loaded    loadedFiles     // at launch
+	walked    map[string]bool // the folders searched at launch
+	additions map[string]*addition
+	ignores   *ignores
+}
+
+func (profile) Launch(l *tracer.Launch, r *tracer.Recorder) tracer.Reader {
+	c := &client{Launch: l, record: r, loaded: loadedFiles{}, walked: map[string]bool{}, additions: map[string]*addition{}}
+	c.findHome()
+	if !c.configure() || !c.openWorkspace() || !c.sendSystemPrompt() || !c.sendContextFiles() {
+		return nil
+	}
+	c.ignores = c.newIgnores()
+	return c
+}
+
+func (c *client) findHome() {
+	if !c.IncludeUser {
+		return
+	}
+	if home := cmp.Or(c.Getenv("GEMINI_CLI_HOME"), c.Home); home != "" {
+		c.home = snapshot.Join(c.Cwd, home)
+		c.global = path.Join(c.home, ownFolder)
+	}
+	c.global = cmp.Or(c.Value(flagHome), c.global)
+}
+
+// userFile examines a place that the client or the user names, and admits it unless a link in the
+// repository has a say in where it leads. Places are admitted one by one because the client's folder also holds
+// credentials, and a repository chooses the names that are loaded from it.
+func (c *client) userFile(place string) snapshot.File {
+	file := c.Files.Stat(place)
+	inRepository := func(link snapshot.Link) bool { return snapshot.Within(c.Root, link.Path) }
+	if !file.Outside || file.Kind == snapshot.Absent || slices.ContainsFunc(file.Links, inRepository) {
+		return file
+	}
+	c.AdmitUser(place)
+	return c.Files.Stat(place)
+}
+
+// peek is a view for one look at a place of the user's that is never shown. It leaves the boundary as it is.
+func (c *client) peek(place string) *snapshot.Snapshot {
+	if !c.IncludeUser || snapshot.Within(c.Root, place) {
+		return c.Files
+	}
+	return c.Files.Admit(place)
+}
+
+func (c *client) kindOf(file snapshot.File) tracer.Kind {
+	if snapshot.Within(c.Root, file.Path) {
+		return tracer.KindProject
+	}
+	return tracer.KindUser
+}

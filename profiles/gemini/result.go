@@ -1,0 +1,124 @@
+package gemini
+
+import (
+	"encoding/binary"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/ruletrace/ruletrace/profiles/internal/chars"
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+// What the read tool shows of a file.
+const (
+	maxLines      = 2000
+	maxLineLength = 2000
+	maxSVGSize    = 1 << 20
+
+	shortenedLine  = "... [truncated]"
+	shortenedIntro = "\nIMPORTANT: The file content has been truncated.\nStatus: Showing lines 1-%d of %d total lines.\n" +
+		"Action: To read more of the file, you can use the 'start_line' and 'end_line' parameters in a subsequent 'read_file' call. " +
+		"For example, to read the next section of the file, use start_line: %d.\n\n--- FILE CONTENT (truncated) ---\n"
+)
+
+// Files with these endings are attached, or passed over in a line, whatever they hold.
+const (
+	attachedTypes = ".png .jpg .jpeg .gif .webp .bmp .avif .heic .heif .tif .tiff .pdf"
+	binaryTypes   = ".bin .exe .dll .so .dylib .class .jar .war .zip .tar .gz .bz2 .rar .7z .pak .rpa .doc .docx .xls .xlsx " +
+		".ppt .pptx .odt .ods .odp .pyc .pyo .dat .obj .o .a .lib .wasm"
+)
+
+// resultSizeWithin is resultSize, except that a file which is sure to fit in room is not read, and counts as its size.
+func (c *client) resultSizeWithin(file snapshot.File, room int) int {
+	// At worst each byte is not UTF-8, and becomes three.
+	if size := int(min(file.Size, maxTargetSize)); 3*size+2*len(shortenedIntro) <= room {
+		return size
+	}
+	return c.resultSize(file)
+}
+
+type resultKey string
+
+// resultSize is how many bytes of a read's result the file itself takes.
+func (c *client) resultSize(file snapshot.File) int {
+	if file.Size == 0 || file.Size > maxTargetSize {
+		return 0
+	}
+	size := tracer.Memo(c.Launch, resultKey(file.Real), func() int { return c.measure(file) })
+	if size == notShown {
+		name, _ := snapshot.Rel(c.Cwd, file.Real)
+		return len("Cannot display content of binary file: " + name)
+	}
+	return size
+}
+
+const notShown = -1
+
+func (c *client) measure(file snapshot.File) int {
+	const usuallyEnough, sample = 4 * readLimit, 512
+	ending := strings.ToLower(path.Ext(file.Real))
+	switch {
+	case slices.Contains(strings.Fields(attachedTypes), ending):
+		return 0
+	case slices.Contains(strings.Fields(binaryTypes), ending), ending == ".svg" && file.Size > maxSVGSize:
+		return notShown
+	case ending == ".svg":
+		return int(file.Size)
+	}
+	raw, _ := c.Files.Head(file, usuallyEnough) // a file that cannot be read takes no room
+	text := decodeTarget(raw)
+	if strings.Contains(text[:min(len(text), sample)], "\x00") && !slices.Contains([]string{".ts", ".mts", ".cts"}, ending) {
+		return notShown
+	}
+	size := shownSize(text)
+	if file.Size > usuallyEnough && size < readLimit && strings.Count(text, "\n") < maxLines {
+		raw, _ = c.Files.Head(file, maxTargetSize)
+		size = shownSize(decodeTarget(raw))
+	}
+	return size
+}
+
+// decodeTarget heeds a byte order mark, as the read tool does and the loader of context files does not.
+func decodeTarget(raw string) string {
+	var order binary.ByteOrder
+	switch {
+	case strings.HasPrefix(raw, "\xff\xfe"):
+		order = binary.LittleEndian
+	case strings.HasPrefix(raw, "\xfe\xff"):
+		order = binary.BigEndian
+	default:
+		return chars.Decode(strings.TrimPrefix(raw, chars.BOM))
+	}
+	units := make([]uint16, len(raw)/2-1)
+	for i := range units {
+		units[i] = order.Uint16([]byte(raw[2*i+2 : 2*i+4]))
+	}
+	return string(utf16.Decode(units))
+}
+
+// shownSize is the length of a text once the tool has shortened it and said so.
+func shownSize(text string) int {
+	total := strings.Count(text, "\n") + 1
+	shown := min(total, maxLines)
+	size, shortened := shown-1, shown < total
+	for range shown {
+		line, rest, ended := strings.Cut(text, "\n")
+		if text = rest; ended {
+			line = strings.TrimSuffix(line, "\r")
+		}
+		if len(line) > maxLineLength {
+			if start := chars.FirstUnits(line, maxLineLength); start != line {
+				line, shortened = start+shortenedLine, true
+			}
+		}
+		size += len(line)
+	}
+	if shortened {
+		size += len(fmt.Sprintf(shortenedIntro, shown, total, shown+1))
+	}
+	return size
+}

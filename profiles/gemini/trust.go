@@ -1,0 +1,92 @@
+package gemini
+
+import (
+	"path"
+	"strings"
+
+	"github.com/ruletrace/ruletrace/profiles/internal/chars"
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+const (
+	trustFolder = "TRUST_FOLDER"
+	trustParent = "TRUST_PARENT"
+	doNotTrust  = "DO_NOT_TRUST"
+
+	varTrust      = "GEMINI_CLI_TRUST_WORKSPACE"
+	varRestricted = "GEMINI_RESTRICTED_MODE"
+)
+
+// distrust is what makes the launch folder untrusted.
+type distrust struct {
+	by, fix string
+	at      *tracer.Location
+}
+
+func (t *distrust) exclude(d tracer.Decision) tracer.Decision {
+	d.Cause = t.at
+	return d.Under(ruleTrust).
+		Skip(tracer.Excluded, "%s makes the launch folder untrusted, so Gemini CLI uses none of the project's files.", t.by).
+		WithFix("%s", t.fix)
+}
+
+// judgeTrust takes a folder for which there is no answer as trusted. It reports whether the client starts.
+func (c *client) judgeTrust() bool {
+	switch {
+	case c.Getenv(varRestricted) == "true":
+		c.distrust = &distrust{by: "The variable " + varRestricted, fix: "unset " + varRestricted}
+	case c.Getenv(varTrust) == "false":
+		c.distrust = &distrust{by: "The variable " + varTrust, fix: "unset " + varTrust}
+	case c.Getenv(varTrust) != "true" && c.enabled(keyFolderTrust, true):
+		return c.consultTrustedFolders()
+	}
+	return true
+}
+
+func (c *client) consultTrustedFolders() bool {
+	place := c.Getenv("GEMINI_CLI_TRUSTED_FOLDERS_PATH")
+	if place == "" && c.global != "" {
+		place = path.Join(c.global, "trustedFolders.json")
+	}
+	if place == "" {
+		return true
+	}
+	list, starts := c.layerOf(c.userFile(snapshot.Join(c.Cwd, place)))
+	if list == nil {
+		return starts
+	}
+	longest := ""
+	for _, entry := range list.json.Items {
+		key, at := snapshot.Join(c.Cwd, entry.Key), list.file.At(entry.Line)
+		covered := key
+		switch entry.Text {
+		case trustParent:
+			covered = path.Dir(key)
+		case trustFolder, doNotTrust:
+		default:
+			c.record.Refuse(list.file.Under(ruleTrust).
+				Skip(tracer.ParseError, "The entry at line %d has no trust level that Gemini CLI knows, so it does not start.", entry.Line).
+				WithFix("write %s, %s or %s", trustFolder, trustParent, doNotTrust).
+				Raise(tracer.Concern{ID: tracer.FindingSettingsIgnored, At: at}))
+			return false
+		}
+		// A repeated key replaces its earlier self.
+		wins := key == longest || chars.Units(key) > chars.Units(longest)
+		if !wins || !snapshot.Within(c.folded(c.Files.Stat(covered).Real), c.folded(c.Cwd)) {
+			continue
+		}
+		if longest, c.distrust = key, nil; entry.Text == doNotTrust {
+			c.distrust = &distrust{by: "An entry in " + at.Path, fix: "change that entry to " + trustFolder, at: &at}
+		}
+	}
+	return true
+}
+
+// folded is a path as the client compares it.
+func (c *client) folded(p string) string {
+	if c.OS == "darwin" || c.OS == "windows" {
+		return strings.ToLower(p)
+	}
+	return p
+}

@@ -1,0 +1,110 @@
+package gemini
+
+import (
+	"path"
+	"slices"
+
+	"github.com/ruletrace/ruletrace/profiles/internal/chars"
+	"github.com/ruletrace/ruletrace/profiles/internal/imports"
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+	"github.com/ruletrace/ruletrace/tracer/words"
+)
+
+const namesInReason = 6
+
+func (c *client) Unread(file snapshot.File, owner string, target *tracer.Target) tracer.Decision {
+	d := c.Consider(file, tracer.KindProject, ruleFileNames)
+	if !slices.ContainsFunc(c.names, func(name setting) bool { return path.Join(owner, name.value) == file.Path }) {
+		return c.unnamed(d, owner, target)
+	}
+	real := target.Resolved()
+	switch {
+	case c.global != "" && snapshot.Within(owner, c.global) && (real.Within(c.global) || snapshot.Within(c.global, c.Cwd)):
+		return d.Under(ruleWalk).Skip(tracer.NotRead, "Gemini CLI's search upwards ends at its own folder, %s.", c.Show(c.global))
+	case snapshot.Within(owner, c.Cwd):
+		return c.aboveBoundary(d)
+	case !snapshot.Within(owner, real.Dir()):
+		return d.Under(ruleRead).Skip(tracer.NotRead, "Gemini CLI goes by the target's real path, %s, and this folder is not on it.", c.Show(real.Path))
+	case c.additionFor(real) == nil:
+		return d.Under(ruleReadRefused).
+			Skip(tracer.NotRead, "Gemini CLI reads only files inside the launch folder or an included folder, so it refuses the target and adds nothing for it.").
+			WithFix("launch Gemini CLI at or above %s, or add that folder to %s", c.Show(owner), keyInclude)
+	}
+	return d.Under(ruleBoundary).Skip(tracer.NotRead, "It lies above the project root of the workspace folder that holds the target.")
+}
+
+func (c *client) aboveBoundary(d tracer.Decision) tracer.Decision {
+	d = d.Under(ruleBoundary)
+	if set := c.strongest(keyMarkers); set.in != nil {
+		d = d.CausedBy(set.in.file.At(set.Line))
+	}
+	if top := c.marked(c.Cwd, c.markers); top != "" {
+		return d.Skip(tracer.NotRead, "It lies above %s, where Gemini CLI finds a marker of the project root and stops.", c.Show(top))
+	}
+	return d.Skip(tracer.NotRead, "Gemini CLI finds no marker of a project root (%s), so it reads no folder above the launch folder.", keyMarkers)
+}
+
+// unnamed explains a file that has none of the names that the client looks for.
+func (c *client) unnamed(d tracer.Decision, owner string, target *tracer.Target) tracer.Decision {
+	written := make([]string, len(c.names))
+	for i, name := range c.names {
+		written[i] = name.written
+	}
+	d = d.Skip(tracer.NotRead, "Gemini CLI looks only for %s, and nothing that it loads imports this file.", words.List(written, namesInReason))
+	name, _ := snapshot.Rel(owner, d.File.Path)
+	if path.Dir(name) != "." || !c.searches(owner, target) {
+		return d
+	}
+	if explained, ok := c.namedInVain(d, name); ok {
+		return explained
+	}
+	d = d.WithFix(`list "%s" under %s in %s`, name, keyFileName, c.Show(workspaceSettings(c.Cwd)))
+	for _, host := range c.lookIn(owner, false) {
+		if host.file.Kind != snapshot.Regular || host.file.Outside || !startsPath(name) {
+			continue
+		}
+		if name == "AGENTS.md" {
+			if linked, ok := imports.LinkedOnly(c.Launch, d, host.file, displayName, "@"+name); ok {
+				return linked
+			}
+		}
+		if !host.file.IsLink {
+			d = d.WithFix("put @%s on a line of its own in %s", name, c.Show(host.file.Path))
+		}
+	}
+	return d
+}
+
+// searches reports whether the context files of a folder load, at launch or with a read of the target.
+func (c *client) searches(dir string, target *tracer.Target) bool {
+	if c.distrust != nil || c.walked[dir] {
+		return c.distrust == nil
+	}
+	real := target.Resolved()
+	inWorkspace := slices.ContainsFunc(c.roots, func(root string) bool { return snapshot.Within(root, dir) })
+	return inWorkspace && snapshot.Within(dir, real.Dir()) && c.obstacle(target) == nil
+}
+
+// namedInVain looks for a setting that was meant to make the client load files of this name.
+func (c *client) namedInVain(d tracer.Decision, name string) (tracer.Decision, bool) {
+	for _, l := range c.layers {
+		for _, s := range c.strays(l) {
+			if s.meant.key == keyFileName && slices.Contains(s.values, name) {
+				d.Reason += " The key " + s.written + " in " + l.file.Path + " names it, but does nothing."
+				return d.Under(ruleSettingsKeys).CausedBy(l.file.At(s.line)).WithFix("in %s, %s", l.file.Path, s.fix()), true
+			}
+		}
+	}
+	for _, dir := range slices.Backward(snapshot.Chain(c.Root, path.Dir(c.Cwd))) {
+		settings, json, _ := c.readObject(c.Consider(c.Files.Stat(workspaceSettings(dir)), tracer.KindSettings, ruleSettingsLayers), withComments)
+		for _, item := range stringsOf(json.Get("context", "fileName")) {
+			if chars.TrimJS(item.Text) == name && dir != c.home {
+				d.Reason += " " + settings.Path + " names it, but Gemini CLI reads the settings of the launch folder only."
+				return d.Under(ruleSettingsLayers).CausedBy(settings.At(item.Line)).
+					WithFix("launch Gemini CLI in %s, or repeat the setting in %s", c.Show(dir), c.Show(workspaceSettings(c.Cwd))), true
+			}
+		}
+	}
+	return d, false
+}

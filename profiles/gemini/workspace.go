@@ -1,0 +1,187 @@
+package gemini
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ruletrace/ruletrace/profiles/internal/chars"
+	"github.com/ruletrace/ruletrace/profiles/internal/jsonfile"
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+const gitMarker = ".git"
+
+// openWorkspace settles what to look for and where. It reports whether the client starts.
+func (c *client) openWorkspace() bool {
+	c.names, c.markers, c.roots = c.fileNames(), c.boundaryMarkers(), []string{c.Cwd}
+	for _, name := range c.names {
+		if name.value != defaultName {
+			c.record.Configured(name.value)
+		}
+	}
+	for _, included := range c.includedFolders() {
+		if !c.include(included) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *client) fileNames() []setting {
+	var names []setting
+	for _, name := range c.Values(flagContextFile) {
+		names = append(names, setting{value: name, written: name})
+	}
+	if names == nil {
+		names = c.list(c.strongest(keyFileName))
+	}
+	names = slices.DeleteFunc(names, func(name setting) bool { return chars.TrimJS(name.value) == "" })
+	for i := range names {
+		names[i].value = path.Clean(snapshot.FromOS(chars.TrimJS(names[i].value)))
+	}
+	return distinct(append(names, setting{value: defaultName, written: defaultName}))
+}
+
+func (c *client) boundaryMarkers() []string {
+	var markers []string
+	switch set := c.strongest(keyMarkers); set.Type {
+	case jsonfile.Array:
+		for _, marker := range c.list(set) {
+			markers = append(markers, marker.value)
+		}
+	case jsonfile.String:
+		// The client goes through a string as it would a list, a character at a time.
+		markers = strings.Split(chars.FirstUnits(c.text(keyMarkers), maxListItems), "")
+	default:
+		return []string{gitMarker}
+	}
+	return slices.DeleteFunc(markers, leavesFolder)
+}
+
+// leavesFolder is the client's blunt check on a name that should stay below a folder.
+func leavesFolder(name string) bool {
+	return path.IsAbs(snapshot.FromOS(name)) || strings.Contains(name, "..")
+}
+
+// boundary is the nearest folder at or above dir that holds a marker, or else dir.
+func (c *client) boundary(dir string) string {
+	return cmp.Or(c.marked(dir, c.markers), dir)
+}
+
+func (c *client) marked(dir string, markers []string) string {
+	for _, above := range slices.Backward(c.Chain("/", dir)) {
+		for _, marker := range markers {
+			if c.Files.Stat(path.Join(above, marker)).Exists() {
+				return above
+			}
+		}
+	}
+	return ""
+}
+
+func (c *client) includedFolders() []setting {
+	folders := c.accumulated(keyInclude)
+	for _, dir := range c.AddDirs {
+		folders = append(folders, setting{value: dir})
+	}
+	separator := ":"
+	if c.OS == "windows" {
+		separator = ";"
+	}
+	ide, _ := c.variable("GEMINI_CLI_IDE_WORKSPACE_PATH")
+	for dir := range strings.SplitSeq(chars.FirstUnits(ide.value, maxExpanded), separator) {
+		if chars.TrimJS(dir) != "" {
+			folders = append(folders, setting{value: dir, written: ide.written, fromRepository: ide.fromRepository})
+		}
+	}
+	return folders
+}
+
+// place examines what a setting names, from the launch folder.
+func (c *client) place(s setting) snapshot.File {
+	place := snapshot.Join(c.Cwd, s.value)
+	if rest, ok := strings.CutPrefix(snapshot.FromOS(s.value)+"/", "~/"); ok {
+		place = path.Join("/", cmp.Or(c.home, c.Home), rest)
+	}
+	if s.fromRepository {
+		return c.Files.Stat(place)
+	}
+	return c.userFile(place)
+}
+
+// include adds a workspace folder, and reports whether the client starts.
+func (c *client) include(s setting) bool {
+	folder := c.place(s)
+	d := s.cite(c.Consider(folder, tracer.KindSettings, ruleInclude))
+	namer := "GEMINI_CLI_IDE_WORKSPACE_PATH"
+	var at tracer.Location
+	if s.at != nil {
+		namer, at = keyInclude+" in "+s.at.Path, *s.at
+	}
+	switch {
+	case folder.Kind != snapshot.Directory && !c.IncludeUser && strings.Contains(s.value, "$"):
+		d = d.Skip(tracer.NotRead, "%s names this folder through a variable, which the repository does not set.", namer).
+			WithFix("pass --include-user to apply your own environment")
+		d.Confidence = tracer.HostDependent
+		c.record.Add(d)
+		return true
+	case folder.Outside && (folder.Kind == snapshot.Directory || !c.IncludeUser):
+		d = d.Skip(tracer.Blocked, "%s names this folder outside the project, so ruletrace did not look in it. "+
+			"Gemini CLI loads its context files on a machine that has it, and does not start on one that lacks it.", namer).
+			WithFix("move the entry to your own settings, or pass --allow %s to see it here", snapshot.ToOS(folder.Real))
+		d.Confidence = tracer.HostDependent
+		c.record.Add(d.Raise(tracer.Concern{ID: tracer.FindingOutsideRoot, At: at}))
+	case folder.Kind != snapshot.Directory:
+		c.record.Refuse(d.Skip(tracer.Missing, "%s names it, but it is not a folder that exists, so Gemini CLI does not start.", namer).
+			WithFix("create the folder, or remove the entry").
+			Raise(tracer.Concern{ID: tracer.FindingSettingsIgnored, At: at}))
+		return false
+	}
+	if !slices.Contains(c.roots, folder.Real) {
+		c.roots = append(c.roots, folder.Real)
+	}
+	return true
+}
+
+// walk lists the folders from top down to dir. The client goes upwards, and stops short of its own folder.
+func (c *client) walk(top, dir string) []string {
+	folders := c.Chain(top, dir)
+	return folders[slices.Index(folders, c.global)+1:]
+}
+
+// candidate is a context file that is there.
+type candidate struct {
+	file snapshot.File
+	name setting
+}
+
+// lookIn finds the context files of a folder. If it is the user's, they are admitted, except under a name that
+// the repository chose and that is not plainly a Markdown file's.
+func (c *client) lookIn(dir string, ofUser bool) []candidate {
+	var found []candidate
+	for _, name := range c.names {
+		file := c.Files.Stat(path.Join(dir, name.value))
+		if file.Kind == snapshot.Absent {
+			continue
+		}
+		if ofUser && (!name.fromRepository || path.Ext(name.value) == ".md" && !strings.Contains(name.value, "/")) {
+			file = c.userFile(file.Path)
+		}
+		found = append(found, candidate{file, name})
+	}
+	return found
+}
+
+func (c *client) Notices(entry string) bool {
+	for _, name := range c.names {
+		first, _, _ := strings.Cut(strings.TrimPrefix(name.value, "/"), "/")
+		// A name that climbs makes what a folder loads depend on its parent's entries, so no two are alike.
+		if first == ".." || strings.EqualFold(first, entry) {
+			return true
+		}
+	}
+	return false
+}
