@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"cmp"
 	"os"
 	"strings"
 
@@ -44,9 +43,10 @@ Exit codes: 0 complete, 1 complete with warnings, 2 bad invocation, 3 internal f
 	root.PersistentFlags().BoolVar(&a.flags.headless, "headless", false, "print instead of opening the explorer (a subcommand always prints)")
 	a.addFormatFlag(root)
 	a.addTraceFlags(root)
-	root.AddGroup(&cobra.Group{ID: groupPath, Title: "One path:"})
+	root.AddGroup(&cobra.Group{ID: groupPath, Title: "One path:"}, &cobra.Group{ID: groupRepository, Title: "The whole repository:"})
 	root.AddCommand(
 		a.matrixCommand(), a.explainCommand(), a.contextCommand(),
+		a.scanCommand(), a.reachCommand(), a.checkCommand(), a.diffCommand(),
 		a.profilesCommand(), a.hookCommand(),
 	)
 	for _, cmd := range append(root.Commands(), root) {
@@ -56,7 +56,7 @@ Exit codes: 0 complete, 1 complete with warnings, 2 bad invocation, 3 internal f
 }
 
 func (a *app) runRoot(cmd *cobra.Command, args []string) error {
-	typed := cmp.Or(append(args, "")...)
+	typed := optional(args, 0)
 	project, target, err := a.openTarget(typed)
 	if err != nil || len(args) > 1 {
 		if mistyped := mistypedCommand(cmd, typed); mistyped != nil {

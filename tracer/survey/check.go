@@ -13,6 +13,16 @@ import (
 
 const filesInMessage = 12
 
+// Check surveys a project for its findings alone.
+func Check(ctx context.Context, project *tracer.Project, options Options) ([]Finding, error) {
+	options.Cwd = project.Root
+	s, err := Run(ctx, project, options)
+	if err != nil {
+		return nil, err
+	}
+	return s.Findings(ctx)
+}
+
 // Findings lists what is wrong, most severe first. It does not depend on the survey's launch folder: it tries
 // the root, and every folder that holds an instruction file.
 func (s *Survey) Findings(ctx context.Context) ([]Finding, error) {

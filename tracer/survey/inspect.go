@@ -171,3 +171,14 @@ func (w When) rank() int {
 func (in *inspection) loadsHere(file string) bool {
 	return in.placements[file].When.rank() >= OnRead.rank()
 }
+
+// Label is the condition in a word or two.
+func (w When) Label() string {
+	switch w {
+	case AtLaunch:
+		return "at launch"
+	case OnRead:
+		return "on read"
+	}
+	return string(w)
+}

@@ -102,6 +102,17 @@ func (r *ClientReach) countPassing(test tracer.Test) int {
 	return count
 }
 
+// WhyNot explains a reach of no files.
+func (r *ClientReach) WhyNot() string {
+	switch d := r.Decision; {
+	case d == nil:
+		return "It is not among this client's files, and nothing that the client loads imports it."
+	case d.Status == tracer.NoMatch && d.Scope != nil:
+		return "No file that it could apply to matches " + words.List(words.Quoted(d.Scope.Texts()), 5) + "."
+	}
+	return r.Decision.Reason
+}
+
 // Paths lists every reached file, from the root.
 func (r *ClientReach) Paths() []string { return r.tree.pathsWhere(r.reaches) }
 

@@ -17,6 +17,9 @@ type side struct {
 // compare surveys two revisions from the root, and hands them to use while Git is still there to read from.
 // A head of "" is the working tree.
 func compare(ctx context.Context, project *tracer.Project, options Options, base, head string, use func(before, after side) error) (err error) {
+	if base == "" {
+		return tracer.BadInput("the revision to compare with is empty; name one, such as origin/main")
+	}
 	options.Cwd = project.Root
 	var revisions [2]*snapshot.Revision
 	var sides [2]side

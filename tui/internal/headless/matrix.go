@@ -84,11 +84,11 @@ func (g *page) matrixGrid(m *tracer.Matrix) {
 	for _, row := range m.Rows {
 		rows = append(rows, append([]span{plain("%s", row.Path)}, each(row.Cells, g.matrixCell)...))
 	}
-	g.grid(rows)
+	g.grid("", rows)
 }
 
 // grid is a table whose first column holds paths. One too long for the terminal gets a line to itself.
-func (g *page) grid(rows [][]span) {
+func (g *page) grid(align string, rows [][]span) {
 	room := g.width
 	for _, width := range columnWidths(rows)[1:] {
 		room -= width + columnGap
@@ -101,7 +101,7 @@ func (g *page) grid(rows [][]span) {
 		}
 		fitted = append(fitted, row)
 	}
-	g.table(0, "", fitted)
+	g.table(0, align, fitted)
 }
 
 func (g *page) matrixCell(cell tracer.Cell) span {

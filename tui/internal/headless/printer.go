@@ -14,6 +14,7 @@ import (
 	"github.com/ruletrace/ruletrace/theme"
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
+	"github.com/ruletrace/ruletrace/tracer/words"
 )
 
 // Format is a printed form.
@@ -142,23 +143,20 @@ func (g *page) headers(names ...string) []span {
 
 // inputs says where the answer holds.
 func (g *page) inputs(in tracer.Inputs) {
-	g.paragraph(0, styled(&g.Faint, "Project %s, launched in %s", snapshot.ToOS(in.Root), folderName(in.Show(in.Cwd))))
+	g.paragraph(0, styled(&g.Faint, "Project %s, launched in %s", snapshot.ToOS(in.Root), words.Folder(in.Show(in.Cwd))))
+	g.userFilesNote(in)
+}
+
+func (g *page) userFilesNote(in tracer.Inputs) {
 	if !in.IncludeUser {
 		g.paragraph(0, styled(&g.Faint, "From the repository alone: --include-user adds your own files and settings."))
 	}
 }
 
-func folderName(shown string) string {
-	if shown == "." {
-		return "the root"
-	}
-	return shown
-}
-
 func targetName(in tracer.Inputs, target tracer.Target) string {
 	name := in.Show(target.Path)
 	if target.Folder {
-		name = "a file in this folder: " + name
+		name += "/ (a file in this folder)"
 	}
 	if target.New {
 		name += " (new)"

@@ -1,0 +1,89 @@
+package headless
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/survey"
+	"github.com/ruletrace/ruletrace/tracer/words"
+)
+
+type checkJSON struct {
+	envelope
+	Findings []findingJSON `json:"findings"`
+}
+
+type findingJSON struct {
+	ID       tracer.FindingID `json:"id"`
+	Severity survey.Severity  `json:"severity"`
+	Client   string           `json:"client"`
+	Clients  []string         `json:"clients"`
+	Path     string           `json:"path"`
+	Line     int              `json:"line"`
+	Message  string           `json:"message"`
+	Fix      string           `json:"fix"`
+	Files    []string         `json:"files,omitempty"`
+}
+
+func findingOf(f survey.Finding) findingJSON {
+	return findingJSON{f.ID, f.Severity, f.Client, f.Clients, f.Path, f.Line, f.Message, f.Fix, f.Files}
+}
+
+// Check prints findings. since is the revision whose own findings were left out, or "".
+func (p *Printer) Check(in tracer.Inputs, findings []survey.Finding, since string) error {
+	switch p.Format {
+	case JSON:
+		return p.json(checkJSON{p.envelope(), each(findings, findingOf)})
+	case SARIF:
+		return p.json(p.sarif(findings))
+	case GitHub:
+		return p.text(func(g *page) { g.annotations(findings) })
+	}
+	return p.text(func(g *page) {
+		for _, f := range findings {
+			g.finding(f)
+			g.line()
+		}
+		summary := tally(findings)
+		if since != "" {
+			summary += " that " + since + " did not have"
+		}
+		g.line(styled(&g.Strong, "%s.", summary))
+		g.userFilesNote(in)
+	})
+}
+
+func (g *page) finding(f survey.Finding) {
+	style := map[survey.Severity]*lipgloss.Style{survey.Error: &g.Error, survey.Warning: &g.Warning, survey.Note: &g.Accent}[f.Severity]
+	g.line(styled(style, "%s", f.Severity), styled(&g.Strong, " %s", place(f.Path, f.Line)),
+		styled(&g.Faint, "  %s · %s", f.ID, strings.Join(f.Clients, ", ")))
+	g.paragraph(2, plain("%s", f.Message))
+	if f.Fix != "" {
+		g.paragraph(2, styled(&g.Accent, "Fix: %s", f.Fix))
+	}
+}
+
+// tally counts findings by severity: "1 error and 2 notes".
+func tally(findings []survey.Finding) string {
+	var counts []string
+	above := 0
+	for _, severity := range []survey.Severity{survey.Error, survey.Warning, survey.Note} {
+		if n := survey.Count(findings, severity) - above; n > 0 {
+			counts, above = append(counts, words.Count(n, string(severity))), above+n
+		}
+	}
+	if counts == nil {
+		return "No findings"
+	}
+	return words.List(counts, len(counts))
+}
+
+func messageWithFix(f survey.Finding) string {
+	if f.Fix == "" {
+		return f.Message
+	}
+	return fmt.Sprintf("%s Fix: %s.", f.Message, f.Fix)
+}

@@ -1,0 +1,91 @@
+package headless
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ruletrace/ruletrace/theme"
+	"github.com/ruletrace/ruletrace/tracer/survey"
+	"github.com/ruletrace/ruletrace/tracer/words"
+)
+
+// itemsInComment keeps each list of a comment readable, and the whole within what a forge accepts.
+const itemsInComment = 20
+
+// diffComment writes a pull-request comment. Text from the repository goes only through code and prose, and
+// never into a table, where not even a code span hides a |.
+func (g *page) diffComment(diff *survey.Diff) {
+	write := func(format string, args ...any) { g.raw(fmt.Sprintf(format, args...) + "\n") }
+	items := func(lines []string) {
+		for _, line := range lines[:min(len(lines), itemsInComment)] {
+			write("- %s", line)
+		}
+		if more := len(lines) - itemsInComment; more > 0 {
+			write("- and %s more", words.Number(more))
+		}
+	}
+	head := headName(diff)
+	if diff.Head != "" {
+		head = code(head)
+	}
+	write("### What this change does to coding agents\n\nFrom %s to %s.", code(diff.Base), head)
+	if slices.ContainsFunc(diff.Clients, func(c survey.ClientDiff) bool { return len(c.Files) > 0 }) {
+		write("\n| Client | Paths affected | Bytes for each | Bytes at launch |\n| --- | ---: | ---: | ---: |")
+		for _, c := range diff.Clients {
+			write("| %s | %s | %s | %s → %s |", c.Client.DisplayName, words.Number(c.Paths), byteChange(c),
+				words.Number(c.StartupBefore), words.Number(c.StartupAfter))
+		}
+	} else {
+		write("\nNo client's instructions change.")
+	}
+	for _, c := range diff.Clients {
+		if len(c.Files) > 0 {
+			write("\n**%s**\n", c.Client.DisplayName)
+			items(each(c.Files, func(f survey.FileChange) string { return code(f.Path) + " " + fileChange(f) }))
+		}
+	}
+	for i, findings := range [][]survey.Finding{diff.Appeared, diff.Gone} {
+		if len(findings) > 0 {
+			write("\n**%s: %s**\n", [2]string{"New", "Gone"}[i], tally(findings))
+			items(each(findings, func(f survey.Finding) string {
+				return fmt.Sprintf("**%s** %s (%s; %s): %s", f.Severity, code(place(f.Path, f.Line)), f.ID,
+					strings.Join(f.Clients, ", "), prose(messageWithFix(f)))
+			}))
+		}
+	}
+}
+
+// code makes a code span of any text.
+func code(text string) string {
+	text = theme.Safe(text)
+	fence := "`"
+	for strings.Contains(text, fence) {
+		fence += fence
+	}
+	if fence != "`" || strings.TrimSpace(text) != text {
+		text = " " + text + " "
+	}
+	return fence + text + fence
+}
+
+// prose keeps a sentence plain. A backslash stops Markdown, but not a forge's mentions, references, emoji and
+// bare links, so a word that could be one of those becomes code.
+func prose(text string) string {
+	parts := strings.Split(theme.Safe(text), " ")
+	for i, word := range parts {
+		if strings.ContainsAny(word, "@#") || strings.Contains(strings.TrimSuffix(word, ":"), ":") || strings.Contains(strings.ToLower(word), "www.") {
+			parts[i] = code(word)
+			continue
+		}
+		var escaped strings.Builder
+		for _, r := range word {
+			if strings.ContainsRune("\\`*_[]<>&~|$!", r) {
+				escaped.WriteByte('\\')
+			}
+			escaped.WriteRune(r)
+		}
+		parts[i] = escaped.String()
+	}
+	return strings.Join(parts, " ")
+}

@@ -1,0 +1,129 @@
+package tui
+
+import (
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/survey"
+	"github.com/ruletrace/ruletrace/tui/internal/headless"
+)
+
+// surveying runs work with the project's configuration and clients, and shows its progress.
+func (a *app) surveying(project *tracer.Project, work func(survey.Options) error) error {
+	config, err := survey.LoadConfig(project)
+	if err != nil {
+		return err
+	}
+	configured := config.Clients
+	if len(configured) == 0 {
+		configured = ids(a.defaultClients())
+	}
+	clients, err := a.columns(slices.Concat(configured, config.Required)...)
+	if err != nil {
+		return err
+	}
+	report, stop := a.showProgress()
+	defer stop()
+	return work(survey.Options{Clients: clients, Config: config, Progress: report})
+}
+
+func (a *app) surveyCommand(cmd *cobra.Command, formats ...headless.Format) *cobra.Command {
+	cmd.GroupID = groupRepository
+	a.addFormatFlag(cmd, formats...)
+	a.addTraceFlags(cmd)
+	return cmd
+}
+
+func optional(args []string, i int) string {
+	if i < len(args) {
+		return args[i]
+	}
+	return ""
+}
+
+func (a *app) scanCommand() *cobra.Command {
+	return a.surveyCommand(&cobra.Command{
+		Use:   "scan [PATH]",
+		Short: "List every instruction file against every client, and the heaviest paths",
+		Long:  "scan lists every instruction file of the project that holds PATH against every client, and then the heaviest paths.",
+		Example: `  ruletrace scan
+  ruletrace scan ~/src/shop --format json`,
+		Args: arguments(0, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			project, _, err := a.openTarget(optional(args, 0))
+			if err != nil {
+				return err
+			}
+			var s *survey.Survey
+			var scan *survey.Scan
+			if err := a.surveying(project, func(options survey.Options) (err error) {
+				if s, err = survey.Run(cmd.Context(), project, options); err == nil {
+					scan, err = s.Scan(cmd.Context())
+				}
+				return err
+			}); err != nil {
+				return err
+			}
+			return a.printer().Scan(s.Inputs(), s.Clients(), scan)
+		},
+	})
+}
+
+func (a *app) reachCommand() *cobra.Command {
+	return a.surveyCommand(&cobra.Command{
+		Use:   "reach FILE",
+		Short: "Show the files for which each client loads an instruction file",
+		Example: `  ruletrace reach .claude/rules/go.md
+  ruletrace reach services/billing/AGENTS.md --format json`,
+		Args: arguments(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			project, file, err := a.openTarget(args[0])
+			if err != nil {
+				return err
+			}
+			if file.Folder {
+				return tracer.BadInput("%s is a folder; name an instruction file (ruletrace scan lists them)", args[0])
+			}
+			var reach *survey.Reach
+			if err := a.surveying(project, func(options survey.Options) error {
+				s, err := survey.Run(cmd.Context(), project, options)
+				if err == nil {
+					reach = s.Reach(file.Path)
+				}
+				return err
+			}); err != nil {
+				return err
+			}
+			return a.printer().Reach(project.Inputs, reach)
+		},
+	})
+}
+
+func (a *app) diffCommand() *cobra.Command {
+	return a.surveyCommand(&cobra.Command{
+		Use:   "diff BASE [HEAD]",
+		Short: "Show what a change does to each client",
+		Long: `diff shows what going from the Git revision BASE to HEAD does to each client. HEAD defaults to the working tree.
+It exits with 1 only for a new warning or error.`,
+		Example: `  ruletrace diff main
+  ruletrace diff origin/main HEAD --format markdown`,
+		Args: arguments(1, 2),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			project, err := a.open("")
+			if err != nil {
+				return err
+			}
+			var diff *survey.Diff
+			if err := a.surveying(project, func(options survey.Options) (err error) {
+				diff, err = survey.Compare(cmd.Context(), project, options, args[0], optional(args, 1))
+				return err
+			}); err != nil {
+				return err
+			}
+			a.warned = survey.Count(diff.Appeared, survey.Warning) > 0
+			return a.printer().Diff(diff)
+		},
+	}, headless.Markdown)
+}
