@@ -15,7 +15,7 @@ import (
 
 const basePromptRule = "codex/base-prompt"
 
-// maxFolders bounds the launches that one call simulates. Later folders wait for a later call.
+// maxFolders bounds the launches that one call simulates.
 const maxFolders = 64
 
 // file is an instruction file that Codex lacks.
@@ -85,11 +85,7 @@ func (s *search) trace(dir string) *tracer.Trace {
 func (s *search) foldersOf(paths []string) []string {
 	var folders []string
 	for _, p := range paths {
-		folder := s.project.Files.Stat(p)
-		for folder.Kind != snapshot.Directory {
-			folder = s.project.Files.Stat(path.Dir(folder.Path))
-		}
-		if folder.Outside {
+		if folder := s.nearestFolder(p); folder.Outside {
 			s.pass(s.project.Show(p), "It lies outside the project.")
 		} else if !slices.Contains(folders, folder.Real) {
 			if folders = append(folders, folder.Real); len(folders) == maxFolders {
@@ -98,6 +94,18 @@ func (s *search) foldersOf(paths []string) []string {
 		}
 	}
 	return folders
+}
+
+func (s *search) nearestFolder(p string) snapshot.File {
+	folder := s.project.Files.Stat("/")
+	for name := range strings.SplitSeq(p, "/") {
+		next := s.project.Files.Stat(path.Join(folder.Real, name))
+		if next.Kind != snapshot.Directory {
+			break
+		}
+		folder = next
+	}
+	return folder
 }
 
 func (s *search) collect(trace *tracer.Trace) {

@@ -10,7 +10,12 @@ import (
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 )
 
-const patchStart = "*** Begin Patch"
+const (
+	patchStart = "*** Begin Patch"
+	// Paths past these limits are left out, so that no input takes long.
+	maxPaths     = 1000
+	maxPathBytes = 4096
+)
 
 // IsPatch reports whether text opens as an apply_patch input does.
 func IsPatch(text string) bool { return strings.HasPrefix(strings.TrimSpace(text), patchStart) }
@@ -20,15 +25,15 @@ func Patch(text, dir string) ([]string, error) {
 	if !IsPatch(text) || !strings.HasSuffix(strings.TrimSpace(text), "*** End Patch") {
 		return nil, errors.New("the patch lacks its first or last line")
 	}
-	var paths []string
+	w := walk{script: &shell.Script{Dialect: shell.POSIX}}
 	for line := range strings.Lines(text) {
 		for _, header := range []string{"*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "} {
 			if name, ok := strings.CutPrefix(line, header); ok {
-				paths = append(paths, snapshot.Join(dir, strings.TrimSpace(name)))
+				w.keep(w.resolve(dir, strings.TrimSpace(name)))
 			}
 		}
 	}
-	return paths, nil
+	return w.paths, nil
 }
 
 // Script lists the absolute paths that the known programs in a script work on, when it starts in dir.
@@ -115,7 +120,7 @@ func (w *walk) changeFolder(c shell.Command, before shell.Joiner) error {
 		return errors.New("it changes to a folder that is not certain")
 	}
 	w.dir = w.resolve(w.dir, args[0].Text)
-	w.paths = append(w.paths, w.dir)
+	w.keep(w.dir)
 	return nil
 }
 
@@ -125,7 +130,7 @@ func (w *walk) patch(c shell.Command) error {
 		text = c.Words[1].Text
 	}
 	paths, err := Patch(text, w.dir)
-	w.paths = append(w.paths, paths...)
+	w.keep(paths...)
 	return err
 }
 
@@ -153,7 +158,7 @@ func (w *walk) git(args []shell.Word) {
 // addOrHere counts a program that is given no path as working on its folder.
 func (w *walk) addOrHere(dir string, operands []shell.Word) {
 	if len(operands) == 0 {
-		w.paths = append(w.paths, dir)
+		w.keep(dir)
 	}
 	w.add(dir, operands...)
 }
@@ -166,13 +171,25 @@ func (w *walk) add(dir string, words ...shell.Word) {
 		}
 		for _, item := range items {
 			if !word.Expands && item != "" {
-				w.paths = append(w.paths, w.resolve(dir, item))
+				w.keep(w.resolve(dir, item))
 			}
 		}
 	}
 }
 
+func (w *walk) keep(paths ...string) {
+	for _, p := range paths {
+		if p != "" && len(w.paths) < maxPaths {
+			w.paths = append(w.paths, p)
+		}
+	}
+}
+
+// resolve gives "" for a path that is too long, and for all that start from it.
 func (w *walk) resolve(dir, name string) string {
+	if dir == "" || len(dir)+len(name) > maxPathBytes {
+		return ""
+	}
 	if w.script.Dialect == shell.PowerShell {
 		name = strings.ReplaceAll(name, `\`, "/")
 	}
