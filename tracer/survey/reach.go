@@ -28,7 +28,8 @@ type ClientReach struct {
 
 	tree    *tree
 	reaches func(folder, file int) bool
-	below   []int // by folder
+	// The reached files, and all files, at and below each folder.
+	below, total []int
 }
 
 // PatternReach counts the reached files that one pattern matches.
@@ -41,8 +42,11 @@ type PatternReach struct {
 // Reach answers for the instruction file at an absolute path. A link to the file counts as the file.
 func (s *Survey) Reach(file string) *Reach {
 	reach := &Reach{Path: s.project.Show(file), Surveyed: s.files}
+	total := s.countUp(everyFile)
 	for _, c := range s.columns {
-		reach.Clients = append(reach.Clients, s.clientReach(c, file))
+		r := s.clientReach(c, file)
+		r.total = total
+		reach.Clients = append(reach.Clients, r)
 	}
 	for i, a := range reach.Clients {
 		for _, b := range reach.Clients[i+1:] {
@@ -126,6 +130,18 @@ func (r *ClientReach) Count(p string) int {
 		return 1
 	}
 	return 0
+}
+
+// Cover says whether none, some or all of the files at or below an absolute path are reached.
+func (r *ClientReach) Cover(p string) tracer.Cover {
+	folder, file, _ := r.tree.locate(p)
+	switch count := r.Count(p); {
+	case count == 0:
+		return tracer.CoverNone
+	case file < 0 && count < r.total[folder]:
+		return tracer.CoverSome
+	}
+	return tracer.CoverAll
 }
 
 func disagreement(a, b *ClientReach) string {

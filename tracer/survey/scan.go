@@ -31,6 +31,14 @@ type InstructionFile struct {
 	Placements []Placement // one for each client
 }
 
+// Differs reports whether the clients differ on when they load the file, or on whether they cut it.
+func (f InstructionFile) Differs() bool {
+	cut := func(p Placement) bool { return p.Decision != nil && p.Decision.Status == tracer.Truncated }
+	return slices.ContainsFunc(f.Placements, func(p Placement) bool {
+		return p.When != f.Placements[0].When || cut(p) != cut(f.Placements[0])
+	})
+}
+
 // Heavy is a weight, and the files that have it.
 type Heavy struct {
 	Weight

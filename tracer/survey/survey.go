@@ -131,6 +131,15 @@ func (s *Survey) Paths() []string {
 	return s.pathsWhere(everyFile)
 }
 
+// Folders lists every surveyed folder below the root, from the root and with a final slash.
+func (s *Survey) Folders() []string {
+	var folders []string
+	for i := 1; i < len(s.folders); i++ {
+		folders = append(folders, s.prefix(i))
+	}
+	return folders
+}
+
 // Weight is the instruction bytes that one client sends for a path.
 type Weight struct {
 	Startup, Lazy int

@@ -1,0 +1,200 @@
+package explorer
+
+import (
+	"fmt"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/ruletrace/ruletrace/theme"
+	"github.com/ruletrace/ruletrace/tui/internal/explorer/keys"
+	"github.com/ruletrace/ruletrace/tui/internal/explorer/layout"
+	"github.com/ruletrace/ruletrace/tui/internal/explorer/styled"
+)
+
+func (m *Model) scope() keys.Scope {
+	switch top := m.page(); {
+	case top != nil:
+		return top.scope()
+	case m.focus == layout.OnMatrix:
+		return keys.Matrix
+	}
+	return keys.Tree
+}
+
+func (m *Model) press(pressed tea.KeyMsg) {
+	if background, taken := m.background.take(pressed); taken {
+		if background != theme.Unknown {
+			m.setBackground(background)
+		}
+		return
+	}
+	// Keys that are typed quickly arrive as one message.
+	if len(pressed.Runes) > 1 && !pressed.Paste {
+		for _, r := range pressed.Runes {
+			m.press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}})
+		}
+		return
+	}
+	action := m.keys.Action(pressed, m.scope())
+	hadNotice := m.notice.text != nil
+	m.notice = notice{}
+	if typist, ok := m.page().(typist); ok && action == keys.None && m.scope() == keys.Prompt {
+		typist.typeKey(pressed)
+	} else if action != keys.Back || !hadNotice || m.canStepBack() {
+		m.act(action)
+	}
+}
+
+// act does what works alike everywhere, and leaves the rest to the page or pane that has the focus.
+func (m *Model) act(action keys.Action) {
+	switch action {
+	case keys.Quit:
+		m.start(tea.Quit)
+	case keys.Suspend:
+		m.start(tea.Sequence(tea.DisableMouse, tea.Suspend))
+	case keys.Reload:
+		m.reload()
+	case keys.ToggleUser:
+		m.toggleUser()
+	case keys.LaunchHere:
+		m.launchHere()
+	case keys.Edit:
+		m.edit()
+	case keys.Copy:
+		m.copyCommand()
+	case keys.ShowHelp:
+		m.toggleHelp()
+	case keys.ShowText:
+		m.open(&textPage{})
+	case keys.ShowCause:
+		m.openCause()
+	case keys.Find:
+		m.open(&findPage{})
+	case keys.ShowFindings:
+		m.open(&findingsPage{})
+	case keys.ShowReach:
+		m.toggleReach()
+	case keys.NextWeight:
+		m.nextWeight()
+	case keys.OnlyInstructions:
+		m.files.Narrow(!m.files.Narrowed())
+	case keys.OnlyDifferences:
+		m.grid.onlyDifferences = !m.grid.onlyDifferences
+		m.grid.filter()
+	case keys.SwitchPane:
+		m.focus = layout.OnTree + layout.OnMatrix - m.focus
+	case keys.Back:
+		m.stepBack()
+	default:
+		m.actInFocus(action)
+	}
+}
+
+func (m *Model) actInFocus(action keys.Action) {
+	switch top := m.page(); {
+	case top != nil:
+		top.act(m, action)
+	case m.focus == layout.OnMatrix:
+		m.actInMatrix(action)
+	default:
+		m.actInTree(action)
+	}
+}
+
+func (m *Model) stepBack() {
+	if text, ok := m.page().(*textPage); ok && text.endSearch() {
+		return
+	}
+	switch {
+	case len(m.pages) > 0:
+		m.closePage()
+	case m.focus == layout.OnMatrix:
+		m.focus = layout.OnTree
+	case m.files.reachOf != "":
+		m.files.reachOf = ""
+	case m.grid.onlyDifferences:
+		m.act(keys.OnlyDifferences)
+	case m.files.Narrowed():
+		m.files.Narrow(false)
+	default:
+		m.files.MoveTo(0)
+	}
+}
+
+// canStepBack reports whether there is a page or a mode to leave.
+func (m *Model) canStepBack() bool { return m.scope() != keys.Tree || m.files.reachOf != "" }
+
+// distance is how many rows an action moves in a list of this height.
+func distance(action keys.Action, height int) int {
+	const farthest = 1 << 30
+	switch action {
+	case keys.Up:
+		return -1
+	case keys.Down:
+		return 1
+	case keys.PageUp:
+		return -max(height-1, 1)
+	case keys.PageDown:
+		return max(height-1, 1)
+	case keys.Top:
+		return -farthest
+	case keys.Bottom:
+		return farthest
+	}
+	return 0
+}
+
+// within keeps an index inside a list, and gives 0 for an empty one.
+func within(index, count int) int { return max(min(index, count-1), 0) }
+
+func (m *Model) point(mouse tea.MouseMsg) {
+	if mouse.Action != tea.MouseActionPress {
+		return
+	}
+	m.notice = notice{}
+	switch panes := m.panes(); {
+	case mouse.Button == tea.MouseButtonWheelUp:
+		m.roll(panes, mouse, keys.Up)
+	case mouse.Button == tea.MouseButtonWheelDown:
+		m.roll(panes, mouse, keys.Down)
+	case mouse.Button != tea.MouseButtonLeft:
+	case panes.Page.Holds(mouse.X, mouse.Y):
+		if list, ok := m.page().(clickable); ok {
+			list.click(m, mouse.Y-panes.Page.Y)
+		}
+	case panes.Tree.Holds(mouse.X, mouse.Y):
+		m.clickTree(mouse.Y - panes.Tree.Y)
+	case panes.Matrix.Holds(mouse.X, mouse.Y):
+		m.clickMatrix(panes.Matrix, mouse.X-panes.Matrix.X, mouse.Y-panes.Matrix.Y)
+	case panes.Why.Holds(mouse.X, mouse.Y):
+		m.openLowerPane()
+	}
+}
+
+func (m *Model) roll(panes layout.Panes, mouse tea.MouseMsg, action keys.Action) {
+	const rowsOfText = 3
+	switch {
+	case panes.Page.Shown():
+		m.page().act(m, action)
+		if _, isList := m.page().(clickable); !isList {
+			for range rowsOfText - 1 {
+				m.page().act(m, action)
+			}
+		}
+	case panes.Tree.Holds(mouse.X, mouse.Y):
+		m.actInTree(action)
+	case panes.Matrix.Holds(mouse.X, mouse.Y):
+		m.actInMatrix(action)
+	}
+}
+
+// notice takes the footer's place until the next key.
+type notice struct{ text, command styled.Line }
+
+func (m *Model) say(format string, args ...any) {
+	m.notice = notice{text: m.ink.accent.Text(fmt.Sprintf(format, args...))}
+}
+
+func (m *Model) warn(format string, args ...any) {
+	m.notice = notice{text: m.ink.warning.Text(fmt.Sprintf(format, args...))}
+}

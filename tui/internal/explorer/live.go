@@ -1,0 +1,62 @@
+package explorer
+
+import (
+	"path"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/ruletrace/ruletrace/tui/internal/explorer/keys"
+)
+
+// awaitChange reloads when the watcher next reports a change.
+func (m *Model) awaitChange() {
+	m.start(func() tea.Msg {
+		err := m.watcher.Wait(m.ctx)
+		return deliverMsg(func() {
+			switch {
+			case m.ctx.Err() != nil:
+				return
+			case err == nil:
+				m.reload()
+			case m.watchErr == nil:
+				m.watchErr = err
+				m.warn("Watching for changes failed (%v). Press %s to reload.", err, m.keys.Key(keys.Reload))
+			}
+			m.awaitChange()
+		})
+	})
+}
+
+func (m *Model) reload() { m.reloads++ }
+
+// resume follows an editor or a suspension, after which bubbletea leaves the mouse off.
+func (m *Model) resume() {
+	m.start(tea.EnableMouseCellMotion)
+	m.reload()
+}
+
+func (m *Model) toggleUser() {
+	m.grid.changed = nil
+	if m.includeUser = !m.includeUser; m.includeUser {
+		m.say("User files are on: each client's home, managed policy and environment count.")
+	} else {
+		m.say("User files are off: the answer depends on the repository alone.")
+	}
+}
+
+func (m *Model) launchHere() {
+	row := m.files.Rows()[m.files.Cursor()]
+	dir := row.Path
+	if !row.Folder {
+		dir = path.Dir(dir)
+	}
+	if dir == m.cwd {
+		dir = m.root()
+	}
+	if dir == m.cwd {
+		m.warn("The clients are launched at the root already. Select another folder first.")
+		return
+	}
+	m.grid.changed = nil
+	m.cwd = dir
+}

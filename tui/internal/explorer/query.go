@@ -1,0 +1,56 @@
+package explorer
+
+import (
+	"context"
+
+	tea "github.com/charmbracelet/bubbletea"
+)
+
+// query is slow work whose answer depends on a question alone. One runs at a time, and an answer is dropped
+// if the question has changed since, so a held key never queues work.
+type query[Q comparable, A any] struct {
+	// The last answer stays until the next is in, so that the screen does not flicker.
+	question Q
+	answer   A
+	answered bool
+
+	wanted  Q
+	running bool
+	cancel  context.CancelFunc
+}
+
+// deliverMsg hands the result of slow work to the model, on the model's own goroutine.
+type deliverMsg func()
+
+// want starts work on a question unless its answer is here or on the way. work runs in the background and must not
+// touch the model. arrived, which may be nil, runs once the answer is stored.
+func (q *query[Q, A]) want(m *Model, question Q, work func(context.Context, Q) A, arrived func()) {
+	if q.running && q.wanted != question {
+		q.cancel()
+	}
+	q.wanted = question
+	if q.running || q.current() {
+		return
+	}
+	ctx, cancel := context.WithCancel(m.ctx)
+	q.running, q.cancel = true, cancel
+	m.working++
+	m.start(func() tea.Msg {
+		answer := work(ctx, question)
+		return deliverMsg(func() {
+			late := ctx.Err() != nil
+			cancel()
+			m.working--
+			if q.running = false; late {
+				return
+			}
+			q.question, q.answer, q.answered = question, answer, true
+			if arrived != nil {
+				arrived()
+			}
+		})
+	})
+}
+
+// current reports whether the answer is to the latest question.
+func (q *query[Q, A]) current() bool { return q.answered && q.question == q.wanted }

@@ -1,0 +1,140 @@
+// Package styled builds lines of a known width. Text can enter a line only through [Ink.Text], which escapes it,
+// so nothing raw from a repository reaches the terminal.
+package styled
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/ruletrace/ruletrace/theme"
+)
+
+// Ink is a style reduced to the codes that turn it on. Rendering through lipgloss for every span would take
+// most of a frame's time. The zero Ink is plain.
+type Ink struct{ on string }
+
+// InkOf reduces a style that sets colours and attributes only.
+func InkOf(style lipgloss.Style) Ink {
+	on, _, _ := strings.Cut(style.Render("x"), "x")
+	return Ink{on}
+}
+
+// Line is a row of spans.
+type Line []span
+
+type span struct {
+	text  string
+	width int
+	ink   Ink
+	link  string
+}
+
+// Text makes a line of any text.
+func (ink Ink) Text(text string) Line {
+	text = theme.Safe(text)
+	return Line{{text: text, width: widthOf(text), ink: ink}}
+}
+
+// Link makes a terminal hyperlink that shows its own address.
+func (ink Ink) Link(url string) Line {
+	line := ink.Text(url)
+	line[0].link = line[0].text
+	return line
+}
+
+// Plain is text with no style.
+func Plain(text string) Line { return Ink{}.Text(text) }
+
+// Space is n blank cells.
+func Space(n int) Line { return Ink{}.Repeat(" ", n) }
+
+// Repeat is n copies of a glyph that is one cell wide.
+func (ink Ink) Repeat(glyph string, n int) Line {
+	n = max(n, 0)
+	return Line{{text: strings.Repeat(theme.Safe(glyph), n), width: n, ink: ink}}
+}
+
+// Join sets lines end to end.
+func Join(parts ...Line) Line {
+	count := 0
+	for _, part := range parts {
+		count += len(part)
+	}
+	line := make(Line, 0, count)
+	for _, part := range parts {
+		line = append(line, part...)
+	}
+	return line
+}
+
+// Over lays another ink, such as a background, over the whole line.
+func (l Line) Over(ink Ink) Line {
+	line := Join(l)
+	for i := range line {
+		line[i].ink.on += ink.on
+	}
+	return line
+}
+
+// Width counts the line's cells.
+func (l Line) Width() int {
+	width := 0
+	for _, s := range l {
+		width += s.width
+	}
+	return width
+}
+
+// Render gives lines as a terminal takes them.
+func Render(lines []Line) string {
+	var out strings.Builder
+	for i, line := range lines {
+		if i > 0 {
+			out.WriteByte('\n')
+		}
+		for _, s := range line {
+			s.render(&out)
+		}
+	}
+	return out.String()
+}
+
+func (s span) render(out *strings.Builder) {
+	if s.text == "" {
+		return
+	}
+	if s.link != "" {
+		out.WriteString(ansi.SetHyperlink(s.link))
+	}
+	out.WriteString(s.ink.on)
+	out.WriteString(s.text)
+	if s.ink.on != "" {
+		out.WriteString(ansi.ResetStyle)
+	}
+	if s.link != "" {
+		out.WriteString(ansi.ResetHyperlink())
+	}
+}
+
+func widthOf(text string) int {
+	if isASCII(text) {
+		return len(text)
+	}
+	width := 0
+	for text != "" {
+		cluster, cells := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+		text, width = text[len(cluster):], width+cells
+	}
+	return width
+}
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= 0x80 {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,173 @@
+// Package tree is the repository's tree as rows. It reads nothing: listings are handed to it. Folds and the
+// selection are kept by path, so they outlast a reload or a filter.
+package tree
+
+import (
+	"path"
+	"slices"
+
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+// Entry is a file or a folder.
+type Entry struct {
+	Path    string // absolute
+	Folder  bool
+	Link    bool
+	Ignored bool // by Git, so it shows only on the way to an instruction file
+}
+
+// Row is an entry that is in view.
+type Row struct {
+	*Entry
+	Depth int
+}
+
+// Tree is the listed folders, the folds and the selection.
+type Tree struct {
+	root     *Entry
+	listings map[string][]Entry
+	open     map[string]bool
+	marked   index
+	// While narrowed, folders are open unless closed.
+	narrowed bool
+	closed   map[string]bool
+
+	selected string
+	rows     []Row
+	folders  []string
+	cursor   int
+}
+
+// New makes a tree whose root is open and selected.
+func New(root string) *Tree {
+	t := &Tree{
+		root: &Entry{Path: root, Folder: true}, selected: root,
+		listings: map[string][]Entry{}, open: map[string]bool{root: true}, closed: map[string]bool{},
+	}
+	t.rebuild()
+	return t
+}
+
+// Rows lists the rows from the root down.
+func (t *Tree) Rows() []Row { return t.rows }
+
+// Cursor is the row of the selection or, if that has none, of the nearest folder above it.
+func (t *Tree) Cursor() int { return t.cursor }
+
+// Selected is the selected path. It need not exist.
+func (t *Tree) Selected() string { return t.selected }
+
+// OpenFolders lists the folders whose listings are in view.
+func (t *Tree) OpenFolders() []string { return t.folders }
+
+// IsOpen reports whether a folder is unfolded.
+func (t *Tree) IsOpen(dir string) bool {
+	if t.narrowed {
+		return !t.closed[dir]
+	}
+	return t.open[dir]
+}
+
+// IsMarked reports whether a path is an instruction file.
+func (t *Tree) IsMarked(file string) bool { return t.marked.files[file] }
+
+// Narrowed reports whether only instruction files show.
+func (t *Tree) Narrowed() bool { return t.narrowed }
+
+// SetListings adds or replaces the content of folders.
+func (t *Tree) SetListings(listings map[string][]Entry) {
+	for dir, entries := range listings {
+		t.listings[dir] = entries
+	}
+	t.rebuild()
+}
+
+// Mark says which files are instruction files.
+func (t *Tree) Mark(files []string) {
+	t.marked = indexOf(t.root.Path, files)
+	t.rebuild()
+}
+
+// Narrow shows only the instruction files, or everything again.
+func (t *Tree) Narrow(on bool) {
+	t.narrowed = on
+	t.Reveal(t.selected)
+	if on {
+		t.MoveTo(t.cursor)
+	}
+}
+
+// MoveTo selects a row, or the nearest that there is.
+func (t *Tree) MoveTo(row int) {
+	t.cursor = max(min(row, len(t.rows)-1), 0)
+	t.selected = t.rows[t.cursor].Path
+}
+
+// Reveal selects a path and unfolds the folders above it.
+func (t *Tree) Reveal(file string) {
+	t.selected = file
+	for _, dir := range snapshot.Chain(t.root.Path, path.Dir(file)) {
+		t.open[dir], t.closed[dir] = true, false
+	}
+	t.rebuild()
+}
+
+// Toggle folds or unfolds the folder under the cursor. The root stays open.
+func (t *Tree) Toggle() {
+	t.MoveTo(t.cursor)
+	if row := t.rows[t.cursor]; row.Folder && row.Depth > 0 {
+		if t.narrowed {
+			t.closed[row.Path] = !t.closed[row.Path]
+		} else {
+			t.open[row.Path] = !t.open[row.Path]
+		}
+		t.rebuild()
+	}
+}
+
+// In unfolds the folder under the cursor, or steps into it.
+func (t *Tree) In() {
+	row, next := t.rows[t.cursor], t.cursor+1
+	if !t.IsOpen(row.Path) {
+		t.Toggle()
+	} else if next < len(t.rows) && t.rows[next].Depth > row.Depth {
+		t.MoveTo(next)
+	}
+}
+
+// Out folds the folder under the cursor, or steps to the parent.
+func (t *Tree) Out() {
+	row := t.rows[t.cursor]
+	if row.Folder && t.IsOpen(row.Path) {
+		t.Toggle()
+		return
+	}
+	parent := path.Dir(row.Path)
+	t.MoveTo(slices.IndexFunc(t.rows, func(r Row) bool { return r.Path == parent }))
+}
+
+func (t *Tree) rebuild() {
+	t.rows, t.folders, t.cursor = t.rows[:0], nil, 0
+	t.add(t.root, 0)
+}
+
+func (t *Tree) add(e *Entry, depth int) {
+	if snapshot.Within(e.Path, t.selected) {
+		t.cursor = len(t.rows)
+	}
+	t.rows = append(t.rows, Row{e, depth})
+	if !e.Folder || !t.IsOpen(e.Path) {
+		return
+	}
+	entries := t.marked.children[e.Path]
+	if !t.narrowed {
+		entries = t.listings[e.Path]
+		t.folders = append(t.folders, e.Path)
+	}
+	for i := range entries {
+		if child := &entries[i]; !child.Ignored || t.marked.holds(child.Path) {
+			t.add(child, depth+1)
+		}
+	}
+}
