@@ -21,7 +21,13 @@ const (
 type Theme struct {
 	Plain, Strong, Faint, Accent lipgloss.Style
 	Good, Warning, Error         lipgloss.Style
+	// Selection and Highlight are laid over other styles: one on the cursor's row, the other on a match or a change.
+	Border, Selection, Highlight lipgloss.Style
+	Heat                         [HeatLevels]lipgloss.Style
 }
+
+// HeatLevels counts the steps from a light weight of instructions to a heavy one.
+const HeatLevels = 4
 
 // shade is one colour for each background, with the palette entry that stands in for it.
 type shade struct {
@@ -34,6 +40,9 @@ var (
 	good    = shade{"#7ee787", "#116329", "2"}
 	warning = shade{"#e3b341", "#9a6700", "3"}
 	failure = shade{"#ff7b72", "#cf222e", "1"}
+	border  = shade{"#484f58", "#afb8c1", "8"}
+	// No entry of a palette is sure to be a quiet background.
+	selection = shade{"#303030", "#e4e4e4", ""}
 )
 
 // New makes the styles. It asks the terminal nothing.
@@ -43,6 +52,9 @@ func New(renderer *lipgloss.Renderer, background Background) Theme {
 	return Theme{
 		Plain: plain, Strong: plain.Bold(true), Faint: in(faint), Accent: in(accent),
 		Good: in(good), Warning: in(warning), Error: in(failure),
+		Border: in(border), Selection: plain.Bold(true).Background(selection.on(background)),
+		Highlight: plain.Reverse(true),
+		Heat:      [HeatLevels]lipgloss.Style{in(faint), in(good), in(warning), in(failure)},
 	}
 }
 

@@ -2,11 +2,45 @@ package tui
 
 import (
 	"context"
+	"slices"
 
+	"github.com/charmbracelet/lipgloss"
+	"github.com/spf13/cobra"
+
+	"github.com/ruletrace/ruletrace/theme"
 	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+	"github.com/ruletrace/ruletrace/tui/internal/explorer"
 )
 
+// themeName is a value of --theme.
+type themeName string
+
+const (
+	themeAuto  themeName = "auto"
+	themeDark  themeName = "dark"
+	themeLight themeName = "light"
+)
+
+func (a *app) addThemeFlag(cmd *cobra.Command) {
+	addChoice(cmd, &a.flags.theme, "theme", "the explorer's colours", themeAuto, themeDark, themeLight)
+}
+
+func (name themeName) background() theme.Background {
+	switch name {
+	case themeDark:
+		return theme.Dark
+	case themeLight:
+		return theme.Light
+	}
+	return theme.Unknown
+}
+
 // explore answers on a terminal.
-func (a *app) explore(_ context.Context, project *tracer.Project, clients []tracer.Profile, target tracer.Target) error {
-	return a.printMatrix(project, clients, target)
+func (a *app) explore(ctx context.Context, project *tracer.Project, clients []tracer.Profile, target tracer.Target) error {
+	return explorer.Run(ctx, explorer.Options{
+		Project: project, Source: snapshot.Disk(), Target: target,
+		Clients: clients, ClientsChosen: !slices.Equal(ids(clients), ids(a.defaultClients())),
+		In: a.stdin, Out: a.stdout, Renderer: lipgloss.NewRenderer(a.stdout), Background: a.flags.theme.background(),
+	})
 }

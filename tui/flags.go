@@ -23,6 +23,7 @@ type flags struct {
 	format   headless.Format
 	client   string
 	clients  []string
+	theme    themeName
 }
 
 // addTraceFlags gives a command every input of a trace, the clients' own included.

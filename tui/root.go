@@ -42,6 +42,7 @@ Exit codes: 0 complete, 1 complete with warnings, 2 bad invocation, 3 internal f
 	root.SetFlagErrorFunc(flagError)
 	root.PersistentFlags().BoolVar(&a.flags.headless, "headless", false, "print instead of opening the explorer (a subcommand always prints)")
 	a.addFormatFlag(root)
+	a.addThemeFlag(root)
 	a.addTraceFlags(root)
 	root.AddGroup(&cobra.Group{ID: groupPath, Title: "One path:"}, &cobra.Group{ID: groupRepository, Title: "The whole repository:"})
 	root.AddCommand(

@@ -77,7 +77,6 @@ type Model struct {
 	watchErr   error
 	background backgroundReply
 	spinner    spinner.Model
-	spinning   bool
 
 	started []tea.Cmd
 	working int // queries under way

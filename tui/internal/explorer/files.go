@@ -11,9 +11,6 @@ import (
 	"github.com/ruletrace/ruletrace/tui/internal/explorer/tree"
 )
 
-// heaviest stands for whichever client gets the most.
-const heaviest = -1
-
 // filesPane is the tree on the left.
 type filesPane struct {
 	*tree.Tree
@@ -61,23 +58,17 @@ func (m *Model) goTo(file string) {
 	m.files.Reveal(file)
 }
 
-func (m *Model) nextWeight() {
-	if m.files.weighed++; m.files.weighed == len(m.options.Clients) {
-		m.files.weighed = heaviest
-	}
-}
-
 func (m *Model) drawTree(r layout.Rect) box {
 	t := m.files
 	b := box{title: styled.Plain("Files"), note: m.ink.faint.Text("heaviest")}
 	if t.Narrowed() {
 		b.title = styled.Plain("Instructions")
 	}
+	if t.reachOf != "" {
+		b.title, b.note = styled.Plain("Reach"), m.ink.faint.Text("any client")
+	}
 	if t.weighed != heaviest {
 		b.note = m.ink.accent.Text(m.client(t.weighed).ShortName)
-	}
-	if t.reachOf != "" {
-		b.title, b.note = styled.Plain("Reach"), m.reachHeading()
 	}
 	if b.title.Width()+b.note.Width()+4 > r.Width {
 		b.corner, b.note = b.note, nil

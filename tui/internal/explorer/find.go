@@ -43,7 +43,7 @@ type found struct {
 func (*findPage) scope() keys.Scope { return keys.Prompt }
 
 func (p *findPage) sync(m *Model) {
-	if !m.survey.answer.ok() {
+	if !m.survey.answered {
 		return
 	}
 	asked := p.matches.question.text
@@ -60,7 +60,7 @@ func (p *findPage) sync(m *Model) {
 
 func findPaths(ctx context.Context, q findQuestion) found {
 	const batch = 2048 // a new letter cancels the search between two batches
-	paths, text := q.in.paths(), strings.ReplaceAll(q.text, " ", "")
+	paths, text := q.in.paths, strings.ReplaceAll(q.text, " ", "")
 	var result found
 	if text == "" {
 		for _, p := range paths[:min(len(paths), maxMatches)] {
@@ -126,7 +126,7 @@ func (p *findPage) draw(m *Model, r layout.Rect) box {
 	b.rows = indented([]styled.Line{p.prompt.draw(m.ink, "type any letters of a path", true, textWidth(r)), nil})
 	switch {
 	case !p.matches.answered:
-		b.rows = append(b.rows, indented(m.awaitingSurvey(textWidth(r)))...)
+		b.rows = append(b.rows, styled.Join(styled.Space(1), m.progress()))
 		return b
 	case result.count == 0:
 		b.rows = append(b.rows, m.ink.faint.Text(" No path has these letters in this order."))

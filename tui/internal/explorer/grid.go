@@ -107,8 +107,8 @@ func (m *Model) rebuildMatrix() {
 	g.rootAsFolder = g.rootAsFolder && m.files.Selected() == m.root()
 	g.matrix, g.all = matrix, rowsOf(matrix)
 	g.overview = matrix.Target.Path == m.root() && !g.rootAsFolder
-	if g.surveyed = g.overview && m.survey.answer.ok(); g.surveyed {
-		g.all = m.survey.answer.overview(matrix)
+	if g.surveyed = g.overview && m.inspection.answered; g.surveyed {
+		g.all = overviewOf(m.inspection.answer.scan, matrix)
 	}
 	if moved || g.overview != before.overview || g.surveyed != before.surveyed {
 		g.changed = nil

@@ -87,7 +87,9 @@ func (m *Model) legend(shown []gridRow, shape matrixShape) styled.Line {
 		add(status != tracer.Truncated && has(func(c gridCell, d *tracer.Decision) bool { return d.Status == status && !c.elsewhere }),
 			theme.Glyph(status), strings.ToLower(status.Label()))
 		if status == tracer.Loaded {
-			add(has(func(c gridCell, d *tracer.Decision) bool { return d.Status.Sent() && d.Timing == tracer.Lazy && !c.elsewhere }),
+			add(has(func(c gridCell, d *tracer.Decision) bool {
+				return d.Status.Sent() && d.Timing == tracer.Lazy && !c.elsewhere
+			}),
 				theme.OnRead, "on read")
 			add(has(func(c gridCell, _ *tracer.Decision) bool { return c.elsewhere }), theme.Subfolder, "subfolder")
 		}
@@ -104,4 +106,3 @@ func (m *Model) legend(shown []gridRow, shape matrixShape) styled.Line {
 	}
 	return line
 }
-

@@ -54,3 +54,10 @@ func (q *query[Q, A]) want(m *Model, question Q, work func(context.Context, Q) A
 
 // current reports whether the answer is to the latest question.
 func (q *query[Q, A]) current() bool { return q.answered && q.question == q.wanted }
+
+// abandon stops work on a question that no longer stands, when the next one is not yet known.
+func (q *query[Q, A]) abandon() {
+	if q.running {
+		q.cancel()
+	}
+}
