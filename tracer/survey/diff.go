@@ -65,10 +65,7 @@ func Compare(ctx context.Context, project *tracer.Project, options Options, base
 	return diff, compare(ctx, project, options, base, head, func(before, after side) error {
 		diff.Surveyed = after.files
 		diff.Appeared, diff.Gone = freshFindings(after.findings, before.findings), freshFindings(before.findings, after.findings)
-		// A finding that grew is not also one that went.
-		diff.Gone = slices.DeleteFunc(diff.Gone, func(f Finding) bool {
-			return len(f.Files) > 0 && len(freshFindings([]Finding{f.alone()}, after.findings)) == 0
-		})
+		diff.Gone = slices.DeleteFunc(diff.Gone, func(f Finding) bool { return slices.ContainsFunc(after.findings, f.livesOnAs) })
 		added := addedFiles(before.Survey, after.Survey)
 		return inParallel(len(diff.Clients), func(i int) (err error) {
 			diff.Clients[i], err = diffClient(ctx, before.inspections[i], after.inspections[i], added)
@@ -77,9 +74,12 @@ func Compare(ctx context.Context, project *tracer.Project, options Options, base
 	})
 }
 
-func (f Finding) alone() Finding {
-	f.Files = nil
-	return f
+// livesOnAs reports whether a finding is still there in another form: with fewer files, or past the limit that it neared.
+func (f Finding) livesOnAs(later Finding) bool {
+	if f.ID == tracer.FindingNearLimit && later.ID == tracer.FindingTruncated {
+		return f.Path == later.Path && f.Client == later.Client
+	}
+	return f.grouped && f.ID == later.ID && f.Path == later.Path
 }
 
 // addedFiles lists the files that only after has, in their folders as before had them. Asking the earlier state
