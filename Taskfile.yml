@@ -1,0 +1,47 @@
+version: "3"
+
+tasks:
+  default:
+    cmds: [task --list]
+    silent: true
+
+  build:
+    desc: Build ./ruletrace
+    env: { CGO_ENABLED: "0" }
+    cmds: [go build .]
+
+  test:
+    desc: Run every test, the replay of the recordings included
+    cmds: ["go test ./... {{.CLI_ARGS}}"]
+
+  lint:
+    desc: Run gofmt, go vet for three systems, and golangci-lint
+    cmds: [bash .ci/lint]
+
+  docs:
+    desc: Write docs/clients from the catalogues of rules
+    cmds: [go test ./profiles -run TestClientPages -update]
+
+  bench:
+    desc: Measure whole processes on generated repositories (Linux; takes some minutes)
+    cmds: ["go test ./tui -run '^$' -bench '{{.CLI_ARGS | default \"Scale\"}}' -benchtime 7x -timeout 60m"]
+
+  fuzz:
+    desc: Run each fuzz target for FUZZTIME (default 2m)
+    cmds: ['bash .ci/fuzz {{.FUZZTIME | default "2m"}}']
+
+  record:
+    desc: "Ask the real clients about a case: task record -- -w CASE.txtar"
+    cmds: ["go run ./profiles/internal/conformance/recorder record {{.CLI_ARGS}}"]
+
+  drift:
+    desc: Re-run the cases on the pinned clients, or with -- --latest on the newest
+    cmds: ["go run ./profiles/internal/conformance/recorder drift {{.CLI_ARGS}}"]
+
+  release:
+    desc: Build archives for six platforms into .dist, named for VERSION or the Git tag
+    vars:
+      DESCRIBED: { sh: git describe --tags --always --dirty }
+    cmds:
+      - rm -rf .dist
+      - go run ./tui/internal/release {{.VERSION | default .DESCRIBED}} .dist
