@@ -2,6 +2,7 @@
 package profiles
 
 import (
+	"github.com/ruletrace/ruletrace/profiles/claude"
 	"github.com/ruletrace/ruletrace/profiles/codex"
 	"github.com/ruletrace/ruletrace/profiles/copilot"
 	"github.com/ruletrace/ruletrace/profiles/gemini"
@@ -12,6 +13,7 @@ import (
 func All() []tracer.Profile {
 	return []tracer.Profile{
 		codex.New(),
+		claude.New(),
 		gemini.New(),
 		copilot.New(),
 	}

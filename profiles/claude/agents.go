@@ -1,0 +1,215 @@
+package claude
+
+import (
+	"slices"
+
+	"github.com/ruletrace/ruletrace/profiles/internal/jsonfile"
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+// agentsMode is the option of the built-in plugin that reads AGENTS.md.
+type agentsMode string
+
+const (
+	fallback    agentsMode = "claude-md-or-agents-md"
+	both        agentsMode = "claude-md-and-agents-md"
+	claudeOnly  agentsMode = "claude-md"
+	managedOnly agentsMode = "managed-only"
+
+	keyMode    = "instructionFiles"
+	keyOldMode = "projectInstructions"
+)
+
+// pluginIDs are the plugin's present and older names.
+var pluginIDs = []string{"cc-plugin-agents-md@builtin", "agents-md@builtin"}
+
+func (l *layer) pluginOption(key string) jsonfile.Value {
+	for _, plugin := range pluginIDs {
+		if v := l.Get(keyPluginSetup, plugin, "options", key); v.Type != jsonfile.None {
+			return v
+		}
+	}
+	return jsonfile.Value{}
+}
+
+func (c *client) pluginOption(key string) *setting {
+	for _, l := range slices.Backward(c.layers) {
+		if v := l.pluginOption(key); v.Type != jsonfile.None && !l.origin.inProject() {
+			return l.setting(key, v)
+		}
+	}
+	return nil
+}
+
+func (c *client) chooseMode() {
+	c.mode = fallback
+	if set := c.pluginOption(keyMode); set != nil && slices.Contains([]agentsMode{both, claudeOnly, managedOnly}, agentsMode(set.value)) {
+		c.mode, c.modeFrom = agentsMode(set.value), set
+	} else if old := c.pluginOption(keyOldMode); old != nil {
+		c.mode, c.modeFrom = oldMode(old.value), old
+	}
+	for _, plugin := range pluginIDs {
+		if enabled := c.strongest(keyPlugins, plugin); enabled != nil {
+			if enabled.value == "false" {
+				c.mode, c.modeFrom = claudeOnly, enabled
+			}
+			return
+		}
+	}
+}
+
+func oldMode(value string) agentsMode {
+	switch value {
+	case "agents-fallback":
+		return fallback
+	case "both":
+		return both
+	case "none":
+		return managedOnly
+	}
+	return claudeOnly
+}
+
+func (c *client) readsAgents() bool {
+	return c.mode == both || c.mode == fallback && c.agentsOffBy == nil
+}
+
+// sentFiles is what the plugin compares an AGENTS.md with.
+type sentFiles struct {
+	byName, byText map[string]*entry
+}
+
+func (s *sentFiles) add(e *entry) {
+	if !e.Status.Sent() {
+		return
+	}
+	if s.byName == nil {
+		s.byName, s.byText = map[string]*entry{}, map[string]*entry{}
+	}
+	s.byName[e.name] = e
+	if text := e.doc.trimmed(); e.origin.inProject() && s.byText[text] == nil {
+		s.byText[text] = e
+	}
+}
+
+// withoutSent leaves out the entries that have been sent, and shadows those whose text has.
+func (s *sentFiles) withoutSent(entries []*entry) []*entry {
+	entries = slices.DeleteFunc(entries, func(e *entry) bool { return s.byName[e.name] != nil })
+	for _, e := range entries {
+		if !e.Status.Sent() {
+			continue
+		}
+		if twin := s.byText[e.doc.trimmed()]; twin != nil {
+			e.Decision = e.Under(ruleAgentsDuplicates).CausedBy(twin.At(0)).
+				Skip(tracer.Shadowed, "%s has the same text, so Claude Code does not send it again.", twin.Path)
+		}
+	}
+	return entries
+}
+
+// tryFile tells what would become of a project file if the client came to it first.
+func (c *client) tryFile(file snapshot.File) *entry {
+	e := &entry{Decision: c.Consider(file, tracer.KindProject, ruleStartupOrder), name: file.Path}
+	if p := c.newPass(false); !p.hides(e) && p.isReadable(e) {
+		p.parse(e, source{}, "")
+	}
+	return e
+}
+
+// claudeFilesIn lists the CLAUDE files of a folder that would load.
+func (c *client) claudeFilesIn(dir string) []*entry {
+	var found []*entry
+	for _, name := range claudeNames {
+		if file := c.Files.Stat(snapshot.Child(dir, name)); file.Kind == snapshot.Regular {
+			if e := c.tryFile(file); e.counts() {
+				found = append(found, e)
+			}
+		}
+	}
+	return found
+}
+
+// findAgentsOff looks for a CLAUDE file of the project's own among those that the launch has loaded.
+func (c *client) findAgentsOff(entries []*entry) *entry {
+	for _, e := range entries {
+		if !e.origin.inProject() || !e.counts() {
+			continue
+		}
+		for _, dir := range c.chain {
+			if rel, _ := snapshot.Rel(dir, e.name); slices.Contains(claudeNames, rel) {
+				return e
+			}
+		}
+	}
+	return nil
+}
+
+func (c *client) agentsSource(where string) source {
+	if c.mode == both {
+		return source{rule: ruleAgentsMode, reason: c.modeFrom.String() + " has Claude Code read AGENTS.md files beside CLAUDE files."}
+	}
+	return source{rule: ruleAgentsFallback, reason: "No CLAUDE file loads " + where + ", so Claude Code reads AGENTS.md instead."}
+}
+
+// withAgents puts each AGENTS.md of the chain, with its imports, before the first project file of a deeper folder.
+func (c *client) withAgents(entries []*entry) []*entry {
+	if c.agentsOffBy = c.findAgentsOff(entries); !c.readsAgents() {
+		return entries
+	}
+	p, from := c.newPass(c.approved), c.agentsSource("at or above the launch folder")
+	var added []*entry
+	for _, dir := range c.chain {
+		if c.inMainOnly(dir) {
+			continue
+		}
+		for _, name := range agentsNames {
+			found := c.sent.withoutSent(c.undecided(p.loadNamed(dir, name, from)))
+			folder := folderOf(snapshot.Child(dir, name))
+			at := slices.IndexFunc(entries, func(e *entry) bool {
+				return e.origin.inProject() && e.Status.Sent() && folderOf(e.top) != folder && snapshot.Within(folder, folderOf(e.top))
+			})
+			if at < 0 {
+				at = len(entries)
+			}
+			entries, added = slices.Insert(entries, at, found...), append(added, found...)
+		}
+	}
+	c.remember(added)
+	return entries
+}
+
+// undecided leaves out the failures that the launch has reported already.
+func (c *client) undecided(entries []*entry) []*entry {
+	return slices.DeleteFunc(entries, func(e *entry) bool { return !e.Status.Sent() && c.decided[e.route()] })
+}
+
+// nestedAgents gives the AGENTS.md files that a read adds from these folders. The plugin looks for itself: it
+// knows of the CLAUDE files there, but not of the rules that the same read adds.
+func (c *client) nestedAgents(below []string) []*entry {
+	if !c.readsAgents() {
+		return nil
+	}
+	agents, from := c.newPass(c.approved), c.agentsSource("in its folder, or at or above the launch folder")
+	var entries []*entry
+	for _, dir := range below {
+		// The files of a folder that has a CLAUDE file are not sent, but count as seen.
+		found := append(agents.loadNamed(dir, agentsNames[0], from), agents.loadNamed(dir, agentsNames[1], from)...)
+		if len(found) > 0 && (c.mode == both || len(c.claudeFilesIn(dir)) == 0) {
+			entries = append(entries, found...)
+		}
+	}
+	if len(entries) == 0 {
+		return nil
+	}
+	var nested sentFiles
+	claudes := c.newPass(c.approved)
+	for _, dir := range below {
+		for _, name := range claudeNames {
+			for _, e := range claudes.loadNamed(dir, name, from) {
+				nested.add(e)
+			}
+		}
+	}
+	return nested.withoutSent(c.sent.withoutSent(c.undecided(entries)))
+}

@@ -1,0 +1,183 @@
+package claude
+
+import (
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/ruletrace/ruletrace/profiles/internal/imports"
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+const maxHops = 4
+
+// importWalk is Claude Code's dialect of imports, for one top file.
+type importWalk struct {
+	*pass
+	from    source
+	entries map[*imports.Node]*entry
+}
+
+func (w *importWalk) Mentions(importer *imports.Node) []imports.Mention {
+	return w.entries[importer].doc.mentions
+}
+
+func (w *importWalk) Resolve(importer *imports.Node, mention imports.Mention) string {
+	return w.resolve(path.Dir(importer.Decision.File.Real), mention.Path)
+}
+
+func (w *importWalk) Judge(n *imports.Node) {
+	importer := w.entries[n.Parent]
+	if file := n.Decision.File; file.Outside && file.Kind == snapshot.Regular && w.isUsersOwn(n) {
+		chain := n.Decision.ImportedBy
+		n.Decision = w.Consider(w.own(file.Path), tracer.KindImport, ruleImportOrder)
+		n.Decision.ImportedBy = chain
+	}
+	if n.Prose = n.Prose || importer.doc.doubtful[n.Mention] && n.Decision.File.Kind != snapshot.Regular; n.Prose {
+		return
+	}
+	e := &entry{Decision: n.Decision, name: n.Decision.File.Path, top: importer.top, origin: importer.origin}
+	w.entries[n] = e
+	if !w.isRepeat(n, e) && !w.hides(e) && !w.isOutOfBounds(e) && !w.isNoFile(e) && w.isReadable(e) && !w.isTooDeep(n, e) {
+		w.parse(e, w.from, reasonToImport(importer, n.Mention))
+	}
+	n.Decision = e.Decision
+}
+
+// isUsersOwn reports whether only the user's files, and none of the repository's, led to an import.
+func (w *importWalk) isUsersOwn(n *imports.Node) bool {
+	for importer := range n.Importers() {
+		if file := importer.Decision.File; snapshot.Within(w.Root, file.Path) || snapshot.Within(w.Root, file.Real) {
+			return false
+		}
+	}
+	return !w.from.added
+}
+
+func reasonToImport(importer *entry, mention imports.Mention) string {
+	reason := fmt.Sprintf("%s imports it on line %d, and it is sent after that file.", importer.Path, mention.Line)
+	if importer.scope != nil {
+		reason = fmt.Sprintf("%s imports it on line %d. An import does not inherit its importer's paths, so it loads whether or not they match.",
+			importer.Path, mention.Line)
+	}
+	return reason
+}
+
+func (w *importWalk) isRepeat(n *imports.Node, e *entry) bool {
+	first := w.earlier(e.File.Real)
+	if first == nil {
+		return false
+	}
+	e.Decision = repeated(e.Decision, first)
+	for importer := range n.Importers() {
+		if w.entries[importer] == first {
+			at := e.Importer()
+			e.Decision = e.Skip(tracer.ImportCycle, "Line %d of %s imports it while it is itself being loaded, so Claude Code skips that import.", at.Line, at.Path).
+				WithFix("remove that import")
+		}
+	}
+	return true
+}
+
+func (w *importWalk) isOutOfBounds(e *entry) bool {
+	file := e.File
+	if e.origin == fromUser || w.lifted || snapshot.Within(w.Cwd, file.Path) && snapshot.Within(w.Cwd, file.Real) {
+		return false
+	}
+	if file.Kind != snapshot.Regular && !file.Outside {
+		return false // it is broken from any folder, which says more
+	}
+	e.Decision = w.leavesLaunchFolder(e.Under(ruleImportOutside), "an import")
+	if e.Status == tracer.Excluded {
+		e.Decision = e.Raise(tracer.Concern{ID: tracer.FindingImportDropped})
+	}
+	return true
+}
+
+// leavesLaunchFolder decides on an import or a link that the client drops for leading out of the launch folder.
+func (p *pass) leavesLaunchFolder(d tracer.Decision, what string) tracer.Decision {
+	unless := "unless the user has approved outside imports for this project, and even then only at launch"
+	if p.approved {
+		unless = "once it has started, even though outside imports are approved"
+	}
+	if d.File.Outside {
+		d = d.Skip(tracer.Blocked, "It is outside the project, so ruletrace did not read it. Claude Code too drops %s that leaves the launch folder, %s.", what, unless).
+			WithFix("keep the file in the repository")
+	} else {
+		d = d.Skip(tracer.Excluded, "Claude Code drops %s that leaves the launch folder (%s), %s.", what, p.Show(p.Cwd), unless).
+			WithFix("launch Claude Code in %s, or approve outside imports when it asks", p.Show(commonFolder(p.Cwd, d.File)))
+	}
+	if !p.IncludeUser && !p.started {
+		d.Confidence = tracer.HostDependent
+	}
+	return d
+}
+
+func commonFolder(dir string, file snapshot.File) string {
+	for !snapshot.Within(dir, file.Path) || !snapshot.Within(dir, file.Real) {
+		dir = path.Dir(dir)
+	}
+	return dir
+}
+
+func (w *importWalk) isNoFile(e *entry) bool {
+	const oneByOne = "import each file by its name"
+	switch {
+	case e.File.Outside:
+		return false
+	case e.File.Kind == snapshot.Directory:
+		e.Decision = e.Skip(tracer.Excluded, "It is a folder, and Claude Code imports only files.").WithFix(oneByOne).
+			Raise(tracer.Concern{ID: tracer.FindingImportDropped})
+	case e.File.Kind == snapshot.Absent && strings.Contains(e.Path, "*"):
+		e.Decision = e.Skip(tracer.Missing, "Claude Code does not expand wildcards in an import, and no file has this name.").WithFix(oneByOne)
+	default:
+		return false
+	}
+	return true
+}
+
+func (w *importWalk) isTooDeep(n *imports.Node, e *entry) bool {
+	if n.Depth > maxHops {
+		top := e.ImportedBy[0].Path
+		e.Decision = e.Under(ruleImportOrder).
+			Skip(tracer.ImportDepth, "It is %d imports away from %s, and Claude Code follows %d.", n.Depth, top, maxHops).
+			WithFix("import it from %s", top)
+	}
+	return n.Depth > maxHops
+}
+
+// flatten lists the top file and its imports, depth first.
+func (w *importWalk) flatten(root *imports.Node) []*entry {
+	var all []*entry
+	for n := range root.All() {
+		e := w.entries[n]
+		if e == nil { // the walk stopped here, at a limit of ours
+			e = &entry{Decision: n.Decision, name: n.Decision.File.Path, top: w.entries[root].name, origin: w.from.origin}
+		}
+		all = append(all, e)
+	}
+	return all
+}
+
+// excuseDropped takes back the warning on a dropped import whose file arrives by another way.
+func excuseDropped(entries []*entry) {
+	var sent map[string]*entry
+	for _, e := range entries {
+		if e.Status != tracer.ImportDepth && (e.Status != tracer.Excluded || e.Rule != ruleImportOutside) {
+			continue
+		}
+		if sent == nil {
+			sent = map[string]*entry{}
+			for _, other := range entries {
+				if other.Status.Sent() && other.scope == nil {
+					sent[other.File.Real] = other
+				}
+			}
+		}
+		if other := sent[e.File.Real]; other != nil {
+			e.Decision = e.CausedBy(other.At(0)).Skip(tracer.Shadowed, "%s The file is sent all the same, by another way.", e.Reason)
+			e.Fix, e.Concerns = "", nil
+		}
+	}
+}

@@ -1,0 +1,145 @@
+package claude
+
+import "github.com/ruletrace/ruletrace/tracer"
+
+var (
+	memoryGuide = tracer.Source{ID: "claude-memory", Label: "Claude Code guide to memory", URL: "https://code.claude.com/docs/en/memory"}
+	variables   = tracer.Source{ID: "claude-env-vars", Label: "Claude Code environment variables", URL: "https://code.claude.com/docs/en/env-vars"}
+	pluginGuide = tracer.Source{ID: "claude-agents-md", Label: "Claude Code's built-in AGENTS.md plugin", URL: "https://github.com/anthropics/claude-code/blob/07df966e931d709dc83e4ed04f13fa27e38f009b/mods/agents-md/README.md"}
+)
+
+var catalogue = tracer.Catalogue{Client: id}
+
+var (
+	ruleStartupOrder = catalogue.Documented("startup-order", memoryGuide,
+		"At launch come the managed files, the user's, then from each folder down to the launch folder CLAUDE.md, .claude/CLAUDE.md, unscoped rules and CLAUDE.local.md, by exactly those names.",
+		"startup-order-managed-user-project-memory", "file-names-not-read")
+	ruleNoGitBoundary = catalogue.Documented("no-git-boundary", memoryGuide,
+		"Git roots, submodules and ignore files stop nothing: every folder above the launch folder is read.",
+		"ancestors-above-git-root", "no-git-repository", "submodule-inherits-outer-files", "gitignored-files-load")
+	ruleNestedWorktree = catalogue.Observed("nested-worktree", memoryGuide,
+		"Launched in a worktree inside its main checkout, Claude Code takes only CLAUDE.local.md from the main checkout's folders.",
+		"worktree-inside-main-skips-main-files", "worktree-shares-local-settings-and-memory")
+	ruleConfigDir = catalogue.Documented("config-dir", variables,
+		"CLAUDE_CONFIG_DIR moves the user's files, settings and memory, and ~/.claude is never read as a folder above the launch folder.",
+		"config-dir-replaces-home")
+	ruleLazyOrder = catalogue.Documented("lazy-order", memoryGuide,
+		"A read adds matching managed and user rules, the files of each folder down to the target, then matching rules from the launch folder and above, less any name sent at launch.",
+		"lazy-order", "claude-md-symlink-sent-again-on-read")
+	ruleTargetLocation = catalogue.Observed("target-location", memoryGuide,
+		"A target whose real path is outside the launch folder and every added folder adds nothing; otherwise its path counts as spelled.",
+		"target-outside-cwd-adds-nothing", "target-through-symlinked-folder", "target-symlink-leaves-cwd")
+	ruleTargetInWorktrees = catalogue.Observed("target-in-worktrees-folder", memoryGuide,
+		"For a target under .claude/worktrees/NAME, those three folders give no CLAUDE file or rule, and patterns from above see the path without them.",
+		"target-in-claude-worktrees-folder")
+
+	ruleAgentsMode = catalogue.Documented("agents-mode", pluginGuide,
+		"The instructionFiles option, in user or managed settings only, chooses among CLAUDE files, AGENTS.md, both and managed files only; any layer can disable the plugin.",
+		"agents-md-mode-in-project-settings-ignored", "agents-md-plugin-disabled", "managed-only-mode")
+	ruleAgentsFallback = catalogue.Documented("agents-fallback", memoryGuide,
+		"By default AGENTS.md is read only if no CLAUDE file loads at or above the launch folder, and a nested one only if none loads in its own folder.",
+		"agents-md-fallback", "agents-md-off-by-local-file", "agents-md-off-by-file-above-git-root", "agents-md-not-blocked-by-unloaded-files", "agents-md-nested-per-folder")
+	_ = catalogue.Documented("agents-position", pluginGuide,
+		"AGENTS.md and .claude/AGENTS.md go before the first file of a deeper folder at launch, and last on a read.",
+		"agents-md-fallback", "agents-md-both-mode", "agents-md-imports", "add-dir-with-env-switch")
+	ruleAgentsDuplicates = catalogue.Documented("agents-duplicates", pluginGuide,
+		"An AGENTS.md or its import is dropped if the launch or a nested CLAUDE file brings the same name, or a project file with the same text.",
+		"agents-md-both-mode-duplicates")
+
+	ruleRulesWalk = catalogue.Documented("rules-walk", memoryGuide,
+		"Every name ending in .md at any depth of a rules folder is a rule, and their order is that of the disk.",
+		"rules-discovery")
+	ruleRulesLinks = catalogue.Documented("rules-links", memoryGuide,
+		"A rule is loaded by its real path, and a project's or managed link that leaves the launch folder is dropped.",
+		"rules-symlinks-inside-cwd", "rules-symlinks-outside-cwd", "dot-claude-folder-is-symlink")
+	rulePathsValue = catalogue.Documented("paths-value", memoryGuide,
+		"Only the key paths scopes a rule: its strings are split at commas, have their braces expanded and lose a final /**, and if none or only ** is left the rule always loads.",
+		"front-matter-keys-and-values", "paths-braces-and-commas", "paths-match-all-loads-at-launch")
+	rulePathsMatch = catalogue.Observed("paths-match", memoryGuide,
+		"The patterns are the lines of a case-insensitive .gitignore, and the rule applies to the files that it would ignore.",
+		"paths-anchoring", "paths-negation")
+	_ = catalogue.Observed("paths-wildcards", memoryGuide,
+		"Wildcards match leading dots, ** spans folders only as a whole segment, and ! and ^ in brackets are plain members.",
+		"paths-wildcards", "paths-dotfiles-and-literal-brackets")
+	_ = catalogue.Observed("paths-base", memoryGuide,
+		"Patterns start from the folder that holds .claude, or for user and managed rules the launch folder, and have no effect outside rules.",
+		"rules-glob-base", "paths-ignored-outside-rules")
+
+	ruleImportOrder = catalogue.Documented("import-order", memoryGuide,
+		"A file is sent whole and then its imports, depth first, up to four hops deep and each real file once.",
+		"import-order-cycles-and-duplicates", "import-depth-limit", "import-from-lazy-file")
+	ruleImportToken = catalogue.Observed("import-token", memoryGuide,
+		"An import is an @ after white space, up to the next space or #, and loses closing punctuation only if it has an extension.",
+		"import-token-syntax", "import-trailing-punctuation")
+	ruleImportContext = catalogue.Documented("import-context", memoryGuide,
+		"Imports are found in CommonMark text and not in code or HTML, except that a list item's source is scanned too.",
+		"import-markdown-context", "import-in-list-items")
+	ruleTextExtensions = catalogue.Observed("text-extensions", memoryGuide,
+		"An import or a linked rule loads only if it has no extension, or one from a fixed list of text types.",
+		"import-file-extensions")
+	ruleImportOutside = catalogue.Documented("import-outside-cwd", memoryGuide,
+		"Only the user's files may import from outside the launch folder, unless the user has approved it, which never reaches nested CLAUDE files or scoped rules.",
+		"import-outside-cwd", "import-in-ancestor-from-subfolder", "import-outside-cwd-approved", "import-from-user-and-managed-files", "claude-md-symlinks")
+	_ = catalogue.Observed("import-from-rule", memoryGuide,
+		"A rule's import is judged by its own paths, so without any it loads even if the rule never matches.",
+		"import-from-rules")
+
+	_ = catalogue.Documented("front-matter", memoryGuide,
+		"Every file is read as UTF-8 and loses its front matter, valid or not, up to the next --- even in mid-line.",
+		"front-matter-delimiters", "encodings-and-empty-files")
+	ruleYAMLRepair = catalogue.Observed("yaml-repair", memoryGuide,
+		"Invalid YAML is tried once more with its top-level values quoted, and if that fails the rule has no patterns.",
+		"front-matter-invalid-yaml")
+	ruleComments = catalogue.Documented("html-comments", memoryGuide,
+		"Comments are removed from a top-level block that starts with one, and a file that is then blank is not sent.",
+		"html-comments", "encodings-and-empty-files")
+	ruleSize = catalogue.Observed("framing-and-size", memoryGuide,
+		"A file over 4 MiB is skipped, one that a read adds is cut at 150,000 characters, and a nested AGENTS.md over about 100,000 becomes a preview.",
+		"size-limit-four-mib", "lazy-file-cut-at-150000-characters", "agents-md-nested-too-large")
+
+	ruleSettings = catalogue.Documented("settings-layers", memoryGuide,
+		"The user's, the launch folder's, local and managed settings merge in that order, and a file that is not strict JSON or has a key of the wrong type is ignored.",
+		"excludes-settings-layers", "settings-not-strict-json", "settings-wrong-type", "worktree-shares-local-settings-and-memory")
+	ruleExcludes = catalogue.Documented("excludes", memoryGuide,
+		"A file is skipped with its imports if a claudeMdExcludes glob matches its whole absolute path, unless it is managed.",
+		"excludes-patterns", "excludes-negation-and-reach", "excludes-imports-and-symlinks")
+	ruleReadDeny = catalogue.Observed("read-deny", memoryGuide,
+		"A Read rule in permissions.deny hides the project's instruction files that it covers, and a denied target adds nothing.",
+		"read-deny-rules-hide-files")
+	ruleAutoMemory = catalogue.Documented("auto-memory", memoryGuide,
+		"The project's MEMORY.md is sent last at launch, cut to 200 lines and 25,000 characters, unless auto memory is off.",
+		"auto-memory-first-200-lines", "auto-memory-directory-and-switch", "no-git-repository", "submodule-inherits-outer-files")
+	ruleEnvSwitches = catalogue.Documented("env-switches", variables,
+		"CLAUDE_CODE_DISABLE_CLAUDE_MDS, CLAUDE_CODE_SAFE_MODE and CLAUDE_CODE_SIMPLE load nothing, and CLAUDE_CODE_DISABLE_ATTACHMENTS nothing on a read, from the environment or a settings file.",
+		"env-disable-claude-mds-in-settings", "env-safe-mode", "env-disable-attachments")
+	ruleAddedFolders = catalogue.Documented("added-folders", memoryGuide,
+		"A folder of --add-dir gives its top-level CLAUDE files and unscoped rules only with CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD on, and a read in it can match rules from above.",
+		"add-dir-with-env-switch", "add-dir-without-env-switch", "additional-directories-setting")
+	_ = catalogue.Observed("other-tools", pluginGuide,
+		"Writing, editing and a shell cat add the same CLAUDE files and rules as a read, but only the Read tool adds a nested AGENTS.md.")
+)
+
+var differences = []tracer.Difference{
+	{Documented: "paths takes ordinary globs, and *.md covers only the project's root.", Observed: "They are .gitignore lines: *.md and api/** match at any depth, src/* covers the whole tree, and letter case is ignored.", Rule: rulePathsMatch},
+	{Documented: "Front matter that does not parse is ignored.", Observed: "It is repaired first, which can leave a rule that matches nothing.", Rule: ruleYAMLRepair},
+	{Documented: "An import is read before the rest of its importer.", Observed: "It comes after the whole of its importer.", Rule: ruleImportOrder},
+	{Documented: "Imports are skipped in code spans.", Observed: "In a list item they are found there too, if a space precedes the @.", Rule: ruleImportContext},
+	{Documented: "Any file can be imported.", Observed: "Only listed extensions load: .mdx, .mdc and .jsonc, among others, do not.", Rule: ruleTextExtensions},
+	{Documented: "An import can stand anywhere in a sentence.", Observed: "One without an extension is lost before punctuation, as in \"@README, then\".", Rule: ruleImportToken},
+	{Documented: "The imports of files above the launch folder load, and approval enables outside ones.", Observed: "From a subfolder the root's own imports count as outside, and approval never reaches nested CLAUDE files.", Rule: ruleImportOutside},
+	{Documented: "Any CLAUDE file turns AGENTS.md off.", Observed: "Only one that loads does: not a blank, excluded or dangling one.", Rule: ruleAgentsFallback},
+	{Documented: "Files up to 4 MiB load whole, and a nested AGENTS.md at any size.", Observed: "A file that a read adds is cut at 150,000 characters, and a nested AGENTS.md at about 100,000.", Rule: ruleSize},
+	{Documented: "The local file comes last in its folder.", Observed: "Below the launch folder it comes before the rules.", Rule: ruleLazyOrder},
+}
+
+var undetermined = []string{
+	"Only sessions without prompts were run, on Linux, with one read. The dialogs for trust and outside imports, @ mentions, editor selections, compaction, subagents and later reads are left out.",
+	"The managed folders of macOS and Windows are taken from the documentation. Links to network paths, and names in another letter case on a disk that ignores it, were not tried.",
+	"Policy from a server or from device management, --settings, --setting-sources, --bare, hooks, skills and other plugins are left out.",
+	"Only the types of the settings that bear on instructions, and of model, are checked. A wrong type in another known key may void a settings file unnoticed.",
+	"The list of extensions that load may be longer than the one that was recorded.",
+	"Odd patterns were not settled: escapes such as \\s, *** and reversed ranges in paths, and .. and !(...) in claudeMdExcludes.",
+	"The limit and the preview of a nested AGENTS.md, and the quotation in the notice on a cut MEMORY.md, are known to within a few characters. The notices' own words are not shown.",
+	"The memory folder of a project with a very long path may have a shortened name, under which it is not looked for.",
+	"Of the older projectInstructions option only the value both was run; the others are as documented.",
+}

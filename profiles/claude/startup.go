@@ -1,0 +1,157 @@
+package claude
+
+import (
+	"path"
+
+	"github.com/ruletrace/ruletrace/profiles/internal/chars"
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+const plainRuleReason = "A rule that paths does not narrow loads at launch."
+
+// launched is what a read needs to know about the launch.
+type launched struct {
+	started bool
+	sent    sentFiles
+	// decided are the files that have had their decision, by the way in which they were reached.
+	decided map[route]bool
+	// agentsOffBy is the outermost CLAUDE file that loads, which by default turns AGENTS.md off.
+	agentsOffBy *entry
+}
+
+// route is a file and the import that named it, if any.
+type route struct {
+	file     string
+	importer tracer.Location
+}
+
+func (e *entry) route() route {
+	if at := e.Importer(); at != nil {
+		return route{e.File.Path, *at}
+	}
+	return route{file: e.File.Path}
+}
+
+func (c *client) start(r *tracer.Recorder) {
+	p := c.newPass(c.approved)
+	entries := append(p.managedFiles(), p.userFiles()...)
+	for _, dir := range c.chain {
+		entries = append(entries, p.chainFiles(dir)...)
+	}
+	entries = append(entries, p.addedFiles()...)
+	if c.mode == managedOnly {
+		c.keepManaged(entries)
+	}
+	c.decided = make(map[route]bool, len(entries))
+	c.remember(entries)
+	entries = c.withAgents(entries)
+	excuseDropped(entries)
+	for _, e := range entries {
+		if !e.Status.Sent() {
+			r.Add(e.Decision)
+			continue
+		}
+		r.Add(nearLimit(e.Decision, tracer.Gauge{Name: "bytes", Used: e.BytesAvailable, Max: maxFileSize}, "skips the whole file"))
+		r.Send(e.Decision, e.doc.trimmed())
+	}
+	p.sendMemory(r)
+	c.started = true
+}
+
+func (c *client) remember(entries []*entry) {
+	for _, e := range entries {
+		c.decided[e.route()] = true
+		c.sent.add(e)
+	}
+}
+
+// plainRules leaves the scoped rules for the reads, though the pass has now seen them.
+func (p *pass) plainRules(folder string, from source) []*entry {
+	from.reason = plainRuleReason
+	plain, _ := splitRules(p.loadRules(folder, from))
+	return plain
+}
+
+func (p *pass) managedFiles() []*entry {
+	if p.managedDir == "" {
+		return nil
+	}
+	from := source{origin: fromManaged, rule: ruleStartupOrder, reason: "Your organisation's managed file loads first, in every project."}
+	entries := append(p.loadNamed(p.managedDir, claudeFile, from), p.managedText()...)
+	from.base = p.Cwd
+	return append(entries, p.plainRules(path.Join(p.managedDir, rulesDir), from)...)
+}
+
+// managedText is the claudeMd string of the managed settings, which is not parsed.
+func (c *client) managedText() (found []*entry) {
+	for _, l := range c.layers {
+		v := l.Get(keyManagedText)
+		if l.origin != fromManaged || chars.TrimJS(v.Text) == "" {
+			continue
+		}
+		d := l.file.Under(ruleStartupOrder).
+			Load(min(len(v.Text), l.file.BytesAvailable), "The %s string on line %d is sent as a managed file.", keyManagedText, v.Line)
+		d.Kind = tracer.KindManaged
+		found = []*entry{{Decision: d, origin: fromManaged, doc: &document{text: v.Text}}}
+	}
+	return found
+}
+
+func (p *pass) userFiles() []*entry {
+	if p.userDir == "" {
+		return nil
+	}
+	from := source{origin: fromUser, rule: ruleStartupOrder, reason: "Your own CLAUDE.md loads at launch, in every project."}
+	entries := p.loadNamed(p.userDir, claudeFile, from)
+	from.base = p.Cwd
+	return append(entries, p.plainRules(path.Join(p.userDir, "rules"), from)...)
+}
+
+func (p *pass) chainFiles(dir string) []*entry {
+	from := source{rule: ruleStartupOrder, reason: "Claude Code loads the CLAUDE files of the launch folder and of every folder above it."}
+	if !snapshot.Within(p.Root, dir) {
+		from.rule = ruleNoGitBoundary
+	}
+	switch {
+	case p.inMainOnly(dir):
+		return p.loadNamed(dir, localFile, from)
+	case p.isHomeAbove(dir):
+		return append(p.loadNamed(dir, claudeFile, from), p.loadNamed(dir, localFile, from)...)
+	}
+	return p.folderFiles(dir, from)
+}
+
+func (p *pass) folderFiles(dir string, from source) []*entry {
+	entries := append(p.loadNamed(dir, claudeFile, from), p.loadNamed(dir, dotClaude+"/"+claudeFile, from)...)
+	rules := from
+	rules.base = dir
+	entries = append(entries, p.plainRules(snapshot.Child(dir, rulesDir), rules)...)
+	return append(entries, p.loadNamed(dir, localFile, from)...)
+}
+
+const addedFilesSwitch = "CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD"
+
+func (p *pass) addedFiles() (entries []*entry) {
+	if p.switchedOn(addedFilesSwitch) == nil {
+		return nil
+	}
+	for _, dir := range p.AddDirs {
+		entries = append(entries, p.folderFiles(dir, source{
+			rule: ruleAddedFolders, added: true,
+			reason: "It is at the top of a folder given with --add-dir, and " + addedFilesSwitch + " is on.",
+		})...)
+	}
+	return entries
+}
+
+func (c *client) keepManaged(entries []*entry) {
+	for _, e := range entries {
+		if e.origin != fromManaged && e.counts() {
+			e.Decision = c.modeFrom.cite(e.Under(ruleAgentsMode)).
+				Skip(tracer.Excluded, "%s is %s, which drops the user's and the project's files at launch.", c.modeFrom, c.modeFrom.value).
+				WithFix("remove that setting")
+			e.Unordered, e.Concerns = false, nil
+		}
+	}
+}

@@ -1,0 +1,157 @@
+package claude
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/ruletrace/ruletrace/profiles/internal/imports"
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
+)
+
+func (c *client) Unread(file snapshot.File, owner string, target *tracer.Target) tracer.Decision {
+	d := c.Consider(file, tracer.KindProject, ruleStartupOrder)
+	name, _ := snapshot.Rel(owner, file.Path)
+	isAgents := slices.Contains(agentsNames, name)
+	if strings.HasPrefix(name, rulesDir+"/") && strings.HasSuffix(name, ruleEnding) {
+		d.Kind = tracer.KindRule
+	} else if !isAgents && !slices.Contains(claudeNames, name) {
+		return c.otherName(d, owner, name)
+	}
+	if off := c.allOff; off != nil {
+		return off.cite(d.Under(ruleEnvSwitches)).Skip(tracer.Excluded, "%s is on, so Claude Code loads no instruction file at all.", off).
+			WithFix("unset %s", off.name)
+	}
+	if why := c.passedBy(owner, target, isAgents); why != nil {
+		return why.apply(d, tracer.NotRead)
+	}
+	if isAgents {
+		return c.unreadAgents(d, owner)
+	}
+	return c.unreadInFolder(d, owner, name)
+}
+
+func (c *client) otherName(d tracer.Decision, owner, name string) tracer.Decision {
+	d = d.Skip(tracer.NotRead, "Claude Code opens only CLAUDE.md, CLAUDE.local.md, AGENTS.md, the .md files in .claude/rules, and what they import.")
+	if !isTextType(name) || strings.Count(name, "/") > 1 {
+		return d
+	}
+	host := c.Show(path.Join(owner, claudeFile))
+	if !c.Files.Stat(path.Join(owner, claudeFile)).Exists() && c.Files.Stat(path.Join(owner, agentsFile)).Exists() && c.readsAgents() {
+		host = c.Show(path.Join(owner, agentsFile)) // a new CLAUDE.md would turn this one off
+	}
+	return d.WithFix("put the line @%s in %s", strings.ReplaceAll(name, " ", `\ `), host)
+}
+
+// passedBy says why the client never looks in a folder, or gives nil if it does.
+func (c *client) passedBy(owner string, target *tracer.Target, forAgents bool) *obstacle {
+	const launchThere = "launch Claude Code in "
+	if c.inMainOnly(owner) && snapshot.Within(owner, c.Cwd) {
+		return &obstacle{rule: ruleNestedWorktree, reason: "Claude Code is launched in the worktree " + c.Show(c.worktree) +
+			", and takes only CLAUDE.local.md from the main checkout around it."}
+	}
+	if snapshot.Within(owner, c.Cwd) {
+		return nil
+	}
+	if why := c.obstacleTo(target); why != nil && (!forAgents || why.rule != ruleTargetLocation || !target.Within(c.Cwd)) {
+		return why
+	}
+	if !c.isBelow(owner) {
+		return &obstacle{
+			rule: ruleAddedFolders, fix: launchThere + c.Show(owner),
+			reason: "It is outside the launch folder. Of a folder given with --add-dir, only the CLAUDE files and unscoped rules " +
+				"at its top load, and only with " + addedFilesSwitch + " on.",
+		}
+	}
+	if key := c.keyOf(target); !forAgents && key.skips(owner) {
+		return &obstacle{
+			rule: ruleTargetInWorktrees, fix: launchThere + c.Show(key.worktree),
+			reason: "Claude Code takes " + c.Show(key.worktree) + " for a copy of the project, and skips the files at its top.",
+		}
+	}
+	return nil
+}
+
+// unreadInFolder explains a CLAUDE file or a rule in a folder in which the client does look.
+func (c *client) unreadInFolder(d tracer.Decision, owner, name string) tracer.Decision {
+	if c.isHomeAbove(owner) && strings.HasPrefix(name, dotClaude+"/") {
+		return d.Under(ruleConfigDir).Skip(tracer.NotRead, "~/.claude holds the user's files, so Claude Code does not read it as a folder above the launch folder.").
+			WithFix("pass --include-user to see the user's files")
+	}
+	folder := c.Files.Stat(path.Join(owner, rulesDir))
+	if d.Kind == tracer.KindRule && c.isLinkedRules(folder, owner) && !snapshot.Within(c.Cwd, folder.Real) {
+		return d.Under(ruleRulesLinks).CausedBy(c.Locate(folder.Path, 0)).
+			Skip(tracer.NotRead, "%s leads through a link out of the launch folder, so Claude Code does not look in it.", c.Show(folder.Path)).
+			WithFix("make it an ordinary folder")
+	}
+	return d.Under(ruleRulesLinks).Skip(tracer.NotRead, "It leads through a link to a file or folder that Claude Code has come to by another path.")
+}
+
+func (c *client) unreadAgents(d tracer.Decision, owner string) tracer.Decision {
+	own := c.claudeFilesIn(owner)
+	switch {
+	case c.mode == claudeOnly || c.mode == managedOnly:
+		d = c.modeFrom.cite(d.Under(ruleAgentsMode)).
+			Skip(tracer.NotRead, "%s is %s, so Claude Code reads no AGENTS.md.", c.modeFrom, c.modeFrom.value)
+	case c.mode == fallback && c.agentsOffBy != nil:
+		d = d.Under(ruleAgentsFallback).CausedBy(c.agentsOffBy.At(0)).Skip(tracer.NotRead,
+			"Claude Code reads AGENTS.md files only when no CLAUDE file loads at or above the launch folder, and %s does.", c.agentsOffBy.Path)
+	case c.mode == fallback && len(own) > 0:
+		d = d.Under(ruleAgentsFallback).CausedBy(own[0].At(0)).Skip(tracer.NotRead,
+			"Claude Code reads a folder's AGENTS.md only when no CLAUDE file there loads, and %s does.", own[0].Path)
+	default:
+		return d.Under(ruleAgentsDuplicates).Skip(tracer.NotRead, "Claude Code has come to the same file by another path.")
+	}
+	if len(own) > 0 {
+		return c.besideClaudeFiles(d, own)
+	}
+	token, _ := snapshot.Rel(owner, d.File.Path)
+	d = d.WithFix("add %s holding the line @%s", c.Show(path.Join(owner, claudeFile)), token)
+	if c.mode != fallback || !c.isHidden(d.File, owner) {
+		return d
+	}
+	return d.Raise(tracer.Concern{
+		ID: tracer.FindingHiddenAgents, At: c.agentsOffBy.At(1), Grouped: true,
+		Message: c.agentsOffBy.Path + " turns off Claude Code's reading of AGENTS.md, so these nested files never reach it.",
+		Fix:     "put a CLAUDE.md holding the line @AGENTS.md beside each of them",
+	})
+}
+
+// besideClaudeFiles says how to get an AGENTS.md loaded through a CLAUDE file of its folder.
+func (c *client) besideClaudeFiles(d tracer.Decision, own []*entry) tracer.Decision {
+	text, _ := c.Files.Read(d.File) // one that cannot be read is a copy of nothing
+	for _, host := range own {
+		if host.doc != nil && host.doc.raw == text {
+			d.Reason += " The model gets the same text from " + host.Path + "."
+			return d
+		}
+	}
+	for _, host := range own {
+		// An import starts from the folder of the real file.
+		if path.Dir(host.File.Real) != c.Files.Stat(path.Dir(d.File.Path)).Real {
+			continue
+		}
+		if linked, found := imports.LinkedOnly(c.Launch, d, host.File, displayName, "@"+agentsFile); found {
+			return linked
+		}
+	}
+	from := path.Dir(own[0].File.Real)
+	shared := commonFolder(from, d.File)
+	down, _ := snapshot.Rel(shared, d.File.Path)
+	up := strings.Repeat("../", len(snapshot.Chain(shared, from))-1)
+	return d.WithFix("put the line @%s in %s", up+down, own[0].Path)
+}
+
+// isHidden reports whether an AGENTS.md lies below the CLAUDE file that turns it off, and would otherwise be sent.
+func (c *client) isHidden(file snapshot.File, owner string) bool {
+	top := path.Dir(c.agentsOffBy.name)
+	if path.Base(top) == dotClaude {
+		top = path.Dir(top)
+	}
+	if owner == top || !snapshot.Within(top, owner) {
+		return false
+	}
+	e := c.tryFile(file)
+	return e.Status.Sent() && c.sent.byText[e.doc.trimmed()] == nil
+}

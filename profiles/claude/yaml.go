@@ -1,0 +1,154 @@
+package claude
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/ruletrace/ruletrace/profiles/internal/chars"
+	"github.com/ruletrace/ruletrace/profiles/internal/frontmatter"
+)
+
+// parseYAML parses front matter as the client does, with one attempt at repair. If that fails too,
+// the error is the first one, which is about what the author wrote.
+func parseYAML(block string, firstLine int) (value frontmatter.Value, repaired bool, err error) {
+	value, err = parseStrictly(block, firstLine)
+	if err == nil || errors.Is(err, frontmatter.ErrTooComplex) {
+		return value, false, err
+	}
+	value, again := parseStrictly(repair(block), firstLine)
+	if again == nil || errors.Is(again, frontmatter.ErrTooComplex) {
+		return value, true, again
+	}
+	return frontmatter.Value{}, false, err
+}
+
+// parseStrictly bridges the recorded differences between our YAML parser and the client's.
+func parseStrictly(block string, firstLine int) (frontmatter.Value, error) {
+	value, err := frontmatter.Parse(disguise(block), firstLine)
+	if err != nil {
+		return value, err
+	}
+	reveal(&value)
+	if tagged, found := value.Find(hasBadTag); found {
+		return value, fmt.Errorf("line %d: %s needs quotes", tagged.Line, tagged.Tag)
+	}
+	return value, checkLines(value, block, firstLine)
+}
+
+// standIn begins a stretch of private-use characters that carry those which only the client's parser takes as text.
+const standIn = '\U0010FF00'
+
+// disguise hides a ? inside a word and control characters, and makes a space of a tab after a list's dash.
+func disguise(block string) string {
+	previous := '\n'
+	return strings.Map(func(r rune) rune {
+		before := previous
+		previous = r
+		switch {
+		case r == '\t' && before == '-':
+			return ' '
+		case r == '?' && !unicode.IsSpace(before), unicode.IsControl(r) && !strings.ContainsRune("\t\r\n", r):
+			return standIn + r
+		}
+		return r
+	}, block)
+}
+
+func reveal(v *frontmatter.Value) {
+	v.Text = strings.Map(func(r rune) rune {
+		if r >= standIn {
+			return r - standIn
+		}
+		return r
+	}, v.Text)
+	for i := range v.Items {
+		reveal(&v.Items[i])
+	}
+	for i := range v.Keys {
+		reveal(&v.Keys[i].Value)
+	}
+}
+
+// hasBadTag finds the likes of !*.js, which are no tags to the client's parser but errors.
+func hasBadTag(v frontmatter.Value) bool {
+	name, tagged := strings.CutPrefix(v.Tag, "!")
+	if !tagged || name == "" {
+		return false
+	}
+	return !isLetter(rune(name[0])) && !strings.Contains("0123456789-", name[:1]) || strings.Contains(name, ",") && v.Text != ""
+}
+
+// checkLines refuses a value that goes on at the margin, and a comment that touches a closing quote.
+func checkLines(value frontmatter.Value, block string, firstLine int) error {
+	if value.Type != frontmatter.Mapping || strings.HasPrefix(strings.TrimSpace(block), "{") {
+		return nil
+	}
+	keys := make(map[int]frontmatter.Value, len(value.Keys))
+	for _, key := range value.Keys {
+		keys[key.Line] = key.Value
+	}
+	number := firstLine - 1
+	for line := range strings.Lines(block) {
+		number++
+		v, isKey := keys[number]
+		if !isKey && strings.IndexByte(" \t\r\n#-]}:", line[0]) < 0 && strings.TrimSpace(line) != "..." {
+			return fmt.Errorf("line %d: the rest of a value must be indented", number)
+		}
+		if v.Type == frontmatter.String && (strings.Contains(line, ` "`+v.Text+`"#`) || strings.Contains(line, ` '`+v.Text+`'#`)) {
+			return fmt.Errorf("line %d: a comment needs a space before it", number)
+		}
+	}
+	return nil
+}
+
+// repair widens leading tabs, and quotes each top-level value that looks troublesome.
+func repair(block string) string {
+	lines := strings.Split(block, "\n")
+	for i, line := range lines {
+		rest := strings.TrimLeft(line, "\t")
+		lines[i] = strings.Repeat("  ", len(line)-len(rest)) + rest
+		key, spaced, _ := strings.Cut(line, ":")
+		value := chars.TrimJS(spaced)
+		plainKey := key != "" && !strings.ContainsFunc(key, func(r rune) bool { return !isLetter(r) && r != '_' && r != '-' })
+		if plainKey && !strings.HasPrefix(spaced, value) && needsQuotes(value) {
+			lines[i] = key + `: "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(value) + `"`
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func needsQuotes(value string) bool {
+	if !strings.Contains(value, ": ") && !strings.ContainsAny(value, "{}[]*&#!|>%@`") {
+		return false
+	}
+	first := value[0]
+	if (first == '"' || first == '\'') && value[len(value)-1] == first {
+		return false
+	}
+	if strings.IndexByte(`"'[`, first) < 0 {
+		return true
+	}
+	// A quoted string or a list that is valid by itself stays, with or without a comment after it.
+	_, err := parseStrictly("key: "+value, 1)
+	return err != nil
+}
+
+func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
+
+// lookUp finds a key of a mapping, or of those that it merges in with <<.
+func lookUp(mapping frontmatter.Value, name string) (frontmatter.Key, bool) {
+	if key, found := mapping.Get(name); found {
+		return key, true
+	}
+	if merge, found := mapping.Get("<<"); found {
+		for _, merged := range append(slices.Clip(merge.Value.Items), merge.Value) {
+			if key, found := lookUp(merged, name); found {
+				return key, true
+			}
+		}
+	}
+	return frontmatter.Key{}, false
+}
