@@ -138,7 +138,7 @@ func (m *Model) findingRow(f survey.Finding, c findingColumns) styled.Line {
 		glyph = theme.None
 	}
 	return styled.Join(ink.Text(glyph+" "), ink.Text(string(f.Severity)).Fit(c.severity), styled.Plain(string(f.ID)).Fit(c.id),
-		m.ink.faint.Text(f.Client).Fit(c.client), m.drawPath(f.Path).Middle(c.place))
+		m.ink.faint.Text(f.Client).Fit(c.client), m.drawPath(f.Path, c.place))
 }
 
 func (m *Model) severityInk(severity survey.Severity) styled.Ink {

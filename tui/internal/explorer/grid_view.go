@@ -126,7 +126,7 @@ func (m *Model) matrixNote(shape matrixShape) styled.Line {
 
 func (m *Model) drawRow(row gridRow, selected bool, shape matrixShape) styled.Line {
 	focused := selected && m.focus == layout.OnMatrix
-	line := styled.Join(styled.Space(1), m.drawPath(row.path).Middle(shape.names).Fit(shape.names))
+	line := styled.Join(styled.Space(1), m.drawPath(row.path, shape.names).Fit(shape.names))
 	if focused {
 		line = styled.Join(m.ink.accent.Text(theme.Cursor), line[1:])
 	}
@@ -143,12 +143,11 @@ func (m *Model) drawRow(row gridRow, selected bool, shape matrixShape) styled.Li
 	}
 	for column, cell := range row.cells {
 		width := shape.columns[column] - 1
+		text := m.drawCell(cell, width, shape.worded)
 		if m.grid.changed[cellKey{row.file, column}] {
-			text := styled.Join(m.drawCell(cell, width-1, shape.worded), m.ink.accent.Text(theme.Changed))
-			line = styled.Join(line, gap(column), text.Over(m.ink.highlight).Fit(width))
-		} else {
-			line = styled.Join(line, gap(column), m.drawCell(cell, width, shape.worded).Fit(width))
+			text = styled.Join(m.drawCell(cell, width-1, shape.worded).Over(m.ink.highlight), m.ink.accent.Text(theme.Changed))
 		}
+		line = styled.Join(line, gap(column), text.Fit(width))
 	}
 	if line = styled.Join(line, gap(len(row.cells))); focused {
 		return line.Over(m.ink.selection)
@@ -156,10 +155,14 @@ func (m *Model) drawRow(row gridRow, selected bool, shape matrixShape) styled.Li
 	return line
 }
 
-// drawPath lets a file's name stand out from its folders.
-func (m *Model) drawPath(shown string) styled.Line {
-	dir, name := path.Split(shown)
-	return styled.Join(m.ink.faint.Text(dir), styled.Plain(name))
+// drawPath lets a file's name stand out from its folders, which are shortened first, and from the start:
+// the nearest folder is what tells one AGENTS.md from another.
+func (m *Model) drawPath(shown string, width int) styled.Line {
+	const leastFolder = 2
+	dir, file := path.Split(shown)
+	name := styled.Plain(file)
+	folder := m.ink.faint.Text(dir).End(max(width-name.Width(), leastFolder))
+	return styled.Join(folder, name.Clip(width-folder.Width())).Clip(width)
 }
 
 func (m *Model) drawTotals(shape matrixShape) []styled.Line {

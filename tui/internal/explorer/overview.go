@@ -59,7 +59,7 @@ func (m *Model) drawSummary(r layout.Rect) box {
 	if m.inspection.answered {
 		b.note = m.ink.faint.Text(words.Count(len(in.scan.Files), "instruction file") + ", " + words.Count(in.scan.Surveyed, "file") + " in all")
 	}
-	guide := m.ink.faint.Text("Move to a file to see what each agent is told there.").Wrap(f.width)
+	guide := m.ink.faint.Text("Move to a file to see what each agent is told.").Wrap(f.width)
 	shown := in.findings[:min(len(in.findings), max(r.Height-len(guide)-1, 0))]
 	shape := measureFindings(shown, textWidth(r))
 	for _, finding := range shown {

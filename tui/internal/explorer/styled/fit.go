@@ -20,6 +20,9 @@ func (l Line) Clip(width int) Line { return l.shorten(width, width-1) }
 // Middle shortens a line that is too wide by taking out its middle. A path keeps more of its end.
 func (l Line) Middle(width int) Line { return l.shorten(width, (width-1)*2/5) }
 
+// End shortens a line that is too wide by taking off its start.
+func (l Line) End(width int) Line { return l.shorten(width, 0) }
+
 func (l Line) shorten(width, kept int) Line {
 	whole := l.Width()
 	if whole <= max(width, 0) {
