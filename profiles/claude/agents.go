@@ -130,16 +130,16 @@ func (c *client) claudeFilesIn(dir string) []*entry {
 	return found
 }
 
-// findAgentsOff looks for a CLAUDE file of the project's own among those that the launch has loaded.
+// findAgentsOff looks for a CLAUDE file of the chain that loads, or would but for having come by another way.
 func (c *client) findAgentsOff(entries []*entry) *entry {
 	for _, e := range entries {
-		if !e.origin.inProject() || !e.counts() {
-			continue
+		inChain := func(dir string) bool {
+			rel, _ := snapshot.Rel(dir, e.File.Path)
+			return slices.Contains(claudeNames, rel)
 		}
-		for _, dir := range c.chain {
-			if rel, _ := snapshot.Rel(dir, e.name); slices.Contains(claudeNames, rel) {
-				return e
-			}
+		if e.Kind == tracer.KindProject && slices.ContainsFunc(c.chain, inChain) &&
+			(e.counts() || e.Status == tracer.Shadowed && c.tryFile(e.File).counts()) {
+			return e
 		}
 	}
 	return nil
@@ -190,25 +190,19 @@ func (c *client) nestedAgents(below []string) []*entry {
 	if !c.readsAgents() {
 		return nil
 	}
-	agents, from := c.newPass(c.approved), c.agentsSource("in its folder, or at or above the launch folder")
+	from := c.agentsSource("in its folder, or at or above the launch folder")
+	agents, claudes := c.newPass(c.approved), c.newPass(c.approved)
 	var entries []*entry
-	for _, dir := range below {
-		// The files of a folder that has a CLAUDE file are not sent, but count as seen.
-		found := append(agents.loadNamed(dir, agentsNames[0], from), agents.loadNamed(dir, agentsNames[1], from)...)
-		if len(found) > 0 && (c.mode == both || len(c.claudeFilesIn(dir)) == 0) {
-			entries = append(entries, found...)
-		}
-	}
-	if len(entries) == 0 {
-		return nil
-	}
 	var nested sentFiles
-	claudes := c.newPass(c.approved)
 	for _, dir := range below {
-		for _, name := range claudeNames {
-			for _, e := range claudes.loadNamed(dir, name, from) {
-				nested.add(e)
-			}
+		claimed := false
+		for _, e := range claudes.loadEach(dir, claudeNames, from) {
+			claimed = claimed || e.counts()
+			nested.add(e)
+		}
+		// The files of a folder that a CLAUDE file claims are not sent, but count as seen.
+		if found := agents.loadEach(dir, agentsNames, from); c.mode == both || !claimed {
+			entries = append(entries, found...)
 		}
 	}
 	return nested.withoutSent(c.sent.withoutSent(c.undecided(entries)))

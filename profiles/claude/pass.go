@@ -84,6 +84,13 @@ func (p *pass) loadNamed(dir, name string, from source) []*entry {
 	return p.load(p.Consider(file, from.origin.kind(), from.rule), file.Path, from)
 }
 
+func (p *pass) loadEach(dir string, names []string, from source) (entries []*entry) {
+	for _, name := range names {
+		entries = append(entries, p.loadNamed(dir, name, from)...)
+	}
+	return entries
+}
+
 // load gives a top file, then its imports.
 func (p *pass) load(d tracer.Decision, name string, from source) []*entry {
 	top := &entry{Decision: d, name: name, top: name, origin: from.origin}
@@ -132,7 +139,7 @@ func (p *pass) hides(e *entry) bool {
 		}
 	}
 	if e.origin.inProject() {
-		if by := p.deniedBy(e.name, e.File.Real); by != nil {
+		if by := p.deniedBy(e.File.Path, e.File.Real); by != nil {
 			e.Decision = by.cite(e.Under(ruleReadDeny)).
 				Skip(tracer.Excluded, "The rule %s of %s covers it, and that hides instruction files too.", by.value, by).
 				WithFix("remove or narrow that rule")

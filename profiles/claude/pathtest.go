@@ -58,6 +58,9 @@ func plainClasses(pattern string) string {
 		case c == ']':
 			inClass = false
 		case c == '[' && !inClass:
+			if strings.HasPrefix(rest, "]") {
+				return "[" // an empty class matches nothing, just as an unclosed one
+			}
 			if inClass = true; strings.HasPrefix(rest, "!") || strings.HasPrefix(rest, "^") {
 				out.WriteByte('\\')
 			}

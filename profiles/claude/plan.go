@@ -129,10 +129,7 @@ func sharesFiles(few, many map[string]*entry) bool {
 
 func (p *pass) nestedFiles(batches [][]*entry, dir string) [][]*entry {
 	when := "when Claude Code reads a file in or below " + p.Show(dir) + "."
-	var entries []*entry
-	for _, name := range claudeNames {
-		entries = append(entries, p.loadNamed(dir, name, source{rule: ruleLazyOrder, reason: "It loads " + when})...)
-	}
+	entries := p.loadEach(dir, claudeNames, source{rule: ruleLazyOrder, reason: "It loads " + when})
 	plain, scoped := splitRules(p.loadRules(snapshot.Child(dir, rulesDir), source{base: dir, reason: "A rule that paths does not narrow loads " + when}))
 	entries = append(entries, plain...)
 	excuseDropped(entries)

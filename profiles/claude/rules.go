@@ -31,20 +31,21 @@ var (
 		"target-outside-cwd-adds-nothing", "target-through-symlinked-folder", "target-symlink-leaves-cwd")
 	ruleTargetInWorktrees = catalogue.Observed("target-in-worktrees-folder", memoryGuide,
 		"For a target under .claude/worktrees/NAME, those three folders give no CLAUDE file or rule, and patterns from above see the path without them.",
-		"target-in-claude-worktrees-folder")
+		"target-in-claude-worktrees-folder", "target-in-two-worktrees-folders", "agents-md-in-claude-worktrees-folder")
 
 	ruleAgentsMode = catalogue.Documented("agents-mode", pluginGuide,
 		"The instructionFiles option, in user or managed settings only, chooses among CLAUDE files, AGENTS.md, both and managed files only; any layer can disable the plugin.",
-		"agents-md-mode-in-project-settings-ignored", "agents-md-plugin-disabled", "managed-only-mode")
+		"agents-md-mode-in-project-settings-ignored", "agents-md-plugin-disabled", "managed-only-mode", "managed-only-import-arrives-on-read")
 	ruleAgentsFallback = catalogue.Documented("agents-fallback", memoryGuide,
 		"By default AGENTS.md is read only if no CLAUDE file loads at or above the launch folder, and a nested one only if none loads in its own folder.",
-		"agents-md-fallback", "agents-md-off-by-local-file", "agents-md-off-by-file-above-git-root", "agents-md-not-blocked-by-unloaded-files", "agents-md-nested-per-folder")
+		"agents-md-fallback", "agents-md-off-by-local-file", "agents-md-off-by-file-above-git-root", "agents-md-not-blocked-by-unloaded-files", "agents-md-nested-per-folder",
+		"agents-md-off-by-imported-claude-file", "agents-md-beside-repeated-claude-file", "agents-md-launched-in-home")
 	_ = catalogue.Documented("agents-position", pluginGuide,
 		"AGENTS.md and .claude/AGENTS.md go before the first file of a deeper folder at launch, and last on a read.",
-		"agents-md-fallback", "agents-md-both-mode", "agents-md-imports", "add-dir-with-env-switch")
+		"agents-md-fallback", "agents-md-both-mode", "agents-md-imports", "add-dir-with-env-switch", "agents-md-launched-in-claude-worktree", "agents-md-through-link-out-of-cwd")
 	ruleAgentsDuplicates = catalogue.Documented("agents-duplicates", pluginGuide,
 		"An AGENTS.md or its import is dropped if the launch or a nested CLAUDE file brings the same name, or a project file with the same text.",
-		"agents-md-both-mode-duplicates")
+		"agents-md-both-mode-duplicates", "agents-md-unaware-of-rules")
 
 	ruleRulesWalk = catalogue.Documented("rules-walk", memoryGuide,
 		"Every name ending in .md at any depth of a rules folder is a rule, and their order is that of the disk.",
@@ -54,7 +55,7 @@ var (
 		"rules-symlinks-inside-cwd", "rules-symlinks-outside-cwd", "dot-claude-folder-is-symlink")
 	rulePathsValue = catalogue.Documented("paths-value", memoryGuide,
 		"Only the key paths scopes a rule: its strings are split at commas, have their braces expanded and lose a final /**, and if none or only ** is left the rule always loads.",
-		"front-matter-keys-and-values", "paths-braces-and-commas", "paths-match-all-loads-at-launch")
+		"front-matter-keys-and-values", "paths-braces-and-commas", "paths-match-all-loads-at-launch", "paths-expansion-limit-and-globstars")
 	rulePathsMatch = catalogue.Observed("paths-match", memoryGuide,
 		"The patterns are the lines of a case-insensitive .gitignore, and the rule applies to the files that it would ignore.",
 		"paths-anchoring", "paths-negation")
@@ -67,13 +68,13 @@ var (
 
 	ruleImportOrder = catalogue.Documented("import-order", memoryGuide,
 		"A file is sent whole and then its imports, depth first, up to four hops deep and each real file once.",
-		"import-order-cycles-and-duplicates", "import-depth-limit", "import-from-lazy-file")
+		"import-order-cycles-and-duplicates", "import-depth-limit", "import-from-lazy-file", "import-of-seen-rule-and-links")
 	ruleImportToken = catalogue.Observed("import-token", memoryGuide,
 		"An import is an @ after white space, up to the next space or #, and loses closing punctuation only if it has an extension.",
 		"import-token-syntax", "import-trailing-punctuation")
 	ruleImportContext = catalogue.Documented("import-context", memoryGuide,
 		"Imports are found in CommonMark text and not in code or HTML, except that a list item's source is scanned too.",
-		"import-markdown-context", "import-in-list-items")
+		"import-markdown-context", "import-in-list-items", "import-text-runs")
 	ruleTextExtensions = catalogue.Observed("text-extensions", memoryGuide,
 		"An import or a linked rule loads only if it has no extension, or one from a fixed list of text types.",
 		"import-file-extensions")
@@ -89,7 +90,7 @@ var (
 		"front-matter-delimiters", "encodings-and-empty-files")
 	ruleYAMLRepair = catalogue.Observed("yaml-repair", memoryGuide,
 		"Invalid YAML is tried once more with its top-level values quoted, and if that fails the rule has no patterns.",
-		"front-matter-invalid-yaml")
+		"front-matter-invalid-yaml", "front-matter-yaml-dialect", "front-matter-repair-comments-and-tags")
 	ruleComments = catalogue.Documented("html-comments", memoryGuide,
 		"Comments are removed from a top-level block that starts with one, and a file that is then blank is not sent.",
 		"html-comments", "encodings-and-empty-files")
@@ -98,17 +99,17 @@ var (
 		"size-limit-four-mib", "lazy-file-cut-at-150000-characters", "agents-md-nested-too-large")
 
 	ruleSettings = catalogue.Documented("settings-layers", memoryGuide,
-		"The user's, the launch folder's, local and managed settings merge in that order, and a file that is not strict JSON or has a key of the wrong type is ignored.",
-		"excludes-settings-layers", "settings-not-strict-json", "settings-wrong-type", "worktree-shares-local-settings-and-memory")
+		"The user's, the launch folder's, local and managed settings merge in that order, and a file that is not strict JSON or has a key of the wrong type is ignored, though a managed one loses only that key.",
+		"excludes-settings-layers", "settings-not-strict-json", "settings-wrong-type", "settings-wrong-type-in-managed-file", "worktree-shares-local-settings-and-memory")
 	ruleExcludes = catalogue.Documented("excludes", memoryGuide,
 		"A file is skipped with its imports if a claudeMdExcludes glob matches its whole absolute path, unless it is managed.",
-		"excludes-patterns", "excludes-negation-and-reach", "excludes-imports-and-symlinks")
+		"excludes-patterns", "excludes-negation-and-reach", "excludes-imports-and-symlinks", "excludes-groups-and-linked-folders")
 	ruleReadDeny = catalogue.Observed("read-deny", memoryGuide,
 		"A Read rule in permissions.deny hides the project's instruction files that it covers, and a denied target adds nothing.",
-		"read-deny-rules-hide-files")
+		"read-deny-rules-hide-files", "read-deny-whole-tool", "read-deny-whole-folder", "linked-rules-excluded-and-denied")
 	ruleAutoMemory = catalogue.Documented("auto-memory", memoryGuide,
 		"The project's MEMORY.md is sent last at launch, cut to 200 lines and 25,000 characters, unless auto memory is off.",
-		"auto-memory-first-200-lines", "auto-memory-directory-and-switch", "no-git-repository", "submodule-inherits-outer-files")
+		"auto-memory-first-200-lines", "auto-memory-directory-and-switch", "auto-memory-directory-from-project", "auto-memory-notice-quotes-lost-line", "no-git-repository", "submodule-inherits-outer-files")
 	ruleEnvSwitches = catalogue.Documented("env-switches", variables,
 		"CLAUDE_CODE_DISABLE_CLAUDE_MDS, CLAUDE_CODE_SAFE_MODE and CLAUDE_CODE_SIMPLE load nothing, and CLAUDE_CODE_DISABLE_ATTACHMENTS nothing on a read, from the environment or a settings file.",
 		"env-disable-claude-mds-in-settings", "env-safe-mode", "env-disable-attachments")

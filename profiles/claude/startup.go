@@ -117,13 +117,13 @@ func (p *pass) chainFiles(dir string) []*entry {
 	case p.inMainOnly(dir):
 		return p.loadNamed(dir, localFile, from)
 	case p.isHomeAbove(dir):
-		return append(p.loadNamed(dir, claudeFile, from), p.loadNamed(dir, localFile, from)...)
+		return p.loadEach(dir, []string{claudeFile, localFile}, from)
 	}
 	return p.folderFiles(dir, from)
 }
 
 func (p *pass) folderFiles(dir string, from source) []*entry {
-	entries := append(p.loadNamed(dir, claudeFile, from), p.loadNamed(dir, dotClaude+"/"+claudeFile, from)...)
+	entries := p.loadEach(dir, []string{claudeFile, dotClaude + "/" + claudeFile}, from)
 	rules := from
 	rules.base = dir
 	entries = append(entries, p.plainRules(snapshot.Child(dir, rulesDir), rules)...)

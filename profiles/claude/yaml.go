@@ -3,8 +3,10 @@ package claude
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/ruletrace/ruletrace/profiles/internal/chars"
@@ -27,6 +29,34 @@ func parseYAML(block string, firstLine int) (value frontmatter.Value, repaired b
 
 // parseStrictly bridges the recorded differences between our YAML parser and the client's.
 func parseStrictly(block string, firstLine int) (frontmatter.Value, error) {
+	value, err := parseDisguised(block, firstLine)
+	if err == nil {
+		return value, nil
+	}
+	if other := respell(block); other != block {
+		if value, again := parseDisguised(other, firstLine); again == nil {
+			return value, nil
+		}
+	}
+	return value, err
+}
+
+var tagInList = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\[, ]![^\s,\]"']+)([,\]])`) })
+
+// respell rewrites what only the client's parser accepts: the escape \/, a value that starts with a comma, and
+// a tag that a list's comma or bracket ends. It could harm valid text, so it is for a second try.
+func respell(block string) string {
+	var out strings.Builder
+	for line := range strings.Lines(strings.NewReplacer(`\\`, `\\`, `\/`, "/", ": ,", ": "+string(standIn+',')).Replace(block)) {
+		if open := strings.IndexByte(line, '['); open >= 0 && strings.Contains(line, "!") {
+			line = line[:open] + tagInList().ReplaceAllString(line[open:], "$1 $2")
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+func parseDisguised(block string, firstLine int) (frontmatter.Value, error) {
 	value, err := frontmatter.Parse(disguise(block), firstLine)
 	if err != nil {
 		return value, err
@@ -64,6 +94,9 @@ func reveal(v *frontmatter.Value) {
 		}
 		return r
 	}, v.Text)
+	if v.Type == frontmatter.Scalar && strings.Contains(v.Text, "_") {
+		v.Type = frontmatter.String // 1_000 is no number in YAML 1.2
+	}
 	for i := range v.Items {
 		reveal(&v.Items[i])
 	}
