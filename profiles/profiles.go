@@ -6,6 +6,7 @@ import (
 	"github.com/ruletrace/ruletrace/profiles/codex"
 	"github.com/ruletrace/ruletrace/profiles/copilot"
 	"github.com/ruletrace/ruletrace/profiles/gemini"
+	"github.com/ruletrace/ruletrace/profiles/opencode"
 	"github.com/ruletrace/ruletrace/tracer"
 )
 
@@ -16,5 +17,6 @@ func All() []tracer.Profile {
 		claude.New(),
 		gemini.New(),
 		copilot.New(),
+		opencode.New(),
 	}
 }

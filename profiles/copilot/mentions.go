@@ -9,7 +9,9 @@ import (
 
 const (
 	// maxMentions stops a scan once the import walker is sure to give up.
-	maxMentions   = 100_000
+	maxMentions = 100_000
+	// maxLookups bounds the search of one file for an @ inside a token.
+	maxLookups    = 2_000
 	maxNameLength = 255
 )
 
@@ -19,6 +21,7 @@ type scanner struct {
 	exists func(name string) bool
 	// afterBOM says that a BOM stood before the text, which keeps its first line from opening a fence.
 	afterBOM bool
+	lookups  int
 	found    []imports.Mention
 }
 
@@ -69,8 +72,12 @@ func (s *scanner) pathStart(token string) int {
 	if strings.Contains(token, "/") || !strings.Contains(token[1:], "@") {
 		return 0
 	}
-	for i := max(0, len(token)-maxNameLength-1); i < len(token); i++ {
-		if startsToken(token, i) && strings.Contains(token[i:], ".") && s.exists(token[i+1:]) {
+	lastDot := strings.LastIndexByte(token, '.')
+	for i := max(0, len(token)-maxNameLength-1); i < lastDot && s.lookups < maxLookups; i++ {
+		if !startsToken(token, i) {
+			continue
+		}
+		if s.lookups++; s.exists(token[i+1:]) {
 			return i
 		}
 	}

@@ -67,7 +67,7 @@ func (c *client) between() []string {
 // open examines a place that Copilot itself or the user names.
 func (c *client) open(place string) snapshot.File {
 	file := c.Files.Stat(place)
-	if file.Outside && file.Exists() {
+	if file.Outside && file.Kind != snapshot.Absent {
 		c.AdmitUser(place)
 		return c.Files.Stat(place)
 	}

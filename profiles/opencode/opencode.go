@@ -128,7 +128,7 @@ func (c *client) open(place string) snapshot.File {
 		return snapshot.File{}
 	}
 	file := c.Files.Stat(place)
-	if file.Outside && file.Kind == snapshot.Regular {
+	if file.Outside && file.Kind != snapshot.Absent {
 		c.AdmitUser(place)
 		return c.Files.Stat(place)
 	}
