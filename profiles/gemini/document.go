@@ -40,14 +40,14 @@ func (c *client) open(d tracer.Decision, format importFormat) document {
 	if !ok {
 		return document{d.Under(ruleNoFiltering), &expansion{}}
 	}
-	text := c.parse(d.File, raw).text
-	if chars.TrimJS(text) == "" {
+	parsed := c.parse(d.File, raw)
+	if parsed.blank {
 		d = d.Under(ruleNoFiltering).Skip(tracer.Empty, "It has no text.")
 	} else {
 		d = d.Load(len(raw), "%s", d.Reason)
 	}
 	key := expansionKey{d.File.Path, c.Files.Stat(c.boundary(path.Dir(d.File.Path))).Real, format}
-	expand := func() *expansion { return c.followImports(&imports.Node{Decision: d, Text: text}, key) }
+	expand := func() *expansion { return c.followImports(&imports.Node{Decision: d, Text: parsed.text}, key) }
 	if c.IncludeUser {
 		// What may be read then differs from one launch to the next.
 		return document{d, expand()}

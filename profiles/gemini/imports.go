@@ -30,12 +30,15 @@ type importer struct {
 	ofUser   bool
 	emitted  map[string]tracer.Location // in the flat format
 	comments map[*imports.Node]string   // what stands in the text for an import that is refused
+	// blank counts the white space that blank files put in the text, which the walker's own limit leaves out.
+	blank int
 }
 
 type (
 	textKey    string
 	parsedText struct {
 		text     string
+		blank    bool
 		mentions []imports.Mention
 	}
 )
@@ -43,7 +46,7 @@ type (
 func (c *client) parse(file snapshot.File, raw string) parsedText {
 	return tracer.Memo(c.Launch, textKey(file.Real), func() parsedText {
 		text := chars.Decode(raw)
-		return parsedText{text, findMentions(text)}
+		return parsedText{text, chars.TrimJS(text) == "", findMentions(text)}
 	})
 }
 
@@ -141,13 +144,18 @@ func (im *importer) load(n *imports.Node) {
 		n.Decision = d
 		return
 	}
-	n.Text = im.parse(d.File, raw).text
+	parsed := im.parse(d.File, raw)
+	if n.Text = parsed.text; parsed.blank {
+		im.blank += len(n.Text)
+	}
 	by := d.Importer()
 	if im.format == formatFlat {
 		im.emitted[d.File.Path] = *by
 	}
 	switch {
-	case chars.TrimJS(n.Text) == "":
+	case parsed.blank && im.blank > snapshot.MaxFileSize:
+		n.Decision = d.OverOurLimit("one file imports more than %d MiB of white space", snapshot.MaxFileSize>>20)
+	case parsed.blank:
 		n.Decision = d.Skip(tracer.Empty, "It has no text.")
 	case im.format == formatFlat:
 		n.Decision = d.Load(len(raw), "%s imports it at line %d. In the flat format, imports follow that file, last first.", by.Path, by.Line)

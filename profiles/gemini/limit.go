@@ -17,31 +17,44 @@ import (
 // readLimit bounds the result of a read: the target's text, and then the context files.
 const readLimit = 64 << 10
 
+// budget is how the limit falls for one read.
+type budget struct {
+	wanted, taken int // by the context files, and by the target's text
+	// room is how much of the context files arrives, and bestRoom how much would after an empty target.
+	room, bestRoom int
+}
+
+func (c *client) budgetFor(wanted int, real *tracer.Target) budget {
+	b := budget{wanted: wanted, room: wanted, bestRoom: wanted}
+	switch {
+	case wanted > readLimit:
+		b.bestRoom = readLimit - c.noticeSize()
+	case !real.Passes(overflows{c, readLimit - wanted}):
+		// Only the gauge depends on this, so a sweep need not know.
+		b.taken = c.resultSizeWithin(c.Files.Stat(real.Path), readLimit-wanted)
+		return b
+	}
+	b.taken = c.resultSize(real.File(c.Launch))
+	b.room = readLimit - c.noticeSize() - b.taken
+	return b
+}
+
 // deliver records an addition, cut to what the target's own text leaves of the limit.
 func (c *client) deliver(added *addition, target *tracer.Target, r *tracer.Recorder) {
-	real := target.Resolved()
-	room, taken := added.size, 0
+	var b budget
 	if added.size > 0 {
-		// The size on disk stands in for the text where there can be no cut: only the gauge depends on it.
-		taken = c.resultSizeWithin(c.Files.Stat(real.Path), readLimit-added.size)
-		if added.size > readLimit || real.Passes(overflows{c, readLimit - added.size}) {
-			taken = c.resultSize(real.File(c.Launch))
-			room = readLimit - c.noticeSize() - taken
-		}
-		r.Measure(tracer.Gauge{Name: "one read's result", Used: taken + added.size, Max: readLimit})
+		b = c.budgetFor(added.size, target.Resolved())
+		r.Measure(tracer.Gauge{Name: "one read's result", Used: b.taken + b.wanted, Max: readLimit})
 	}
-	nearing := room == added.size && tracer.Near(added.size, readLimit)
-	for _, file := range added.files {
-		arrives := min(max(room-file.at, 0), file.size)
-		for arrives < len(file.head) && arrives > 0 && !utf8.RuneStart(file.head[arrives]) {
-			arrives--
-		}
-		for i, d := range file.decisions() {
-			if arrives < file.size && d.Status == tracer.Loaded {
-				d = c.cut(d, file.nodes[i], file.kept(file.nodes[i], arrives), added.size, taken)
-			}
-			if nearing && file.size > 0 && file.at+file.size+len(additionEnd) >= added.lastEnd() {
-				d, nearing = nearLimit(d, added.size), false
+	for i := range added.files {
+		file := &added.files[i]
+		arrives := file.arriving(b.room)
+		for j, d := range file.decisions() {
+			switch {
+			case d.Status == tracer.Loaded && arrives < file.size:
+				d = c.cut(d, file, file.nodes[j], b)
+			case j == 0 && i == added.last && b.room == b.wanted && tracer.Near(b.wanted, readLimit):
+				d = nearLimit(d, b.wanted)
 			}
 			r.Add(assumeNew(d, target))
 		}
@@ -49,13 +62,13 @@ func (c *client) deliver(added *addition, target *tracer.Target, r *tracer.Recor
 	}
 }
 
-// lastEnd is where the text of the last file that has any ends.
-func (a *addition) lastEnd() int {
-	end := 0
-	for _, file := range a.files {
-		end = max(end, file.at+file.size)
+// arriving is how much of the file's text lies in the first room bytes of the addition, in whole characters.
+func (f *addedFile) arriving(room int) int {
+	size := min(max(room-f.at, 0), f.size)
+	for 0 < size && size < len(f.head) && !utf8.RuneStart(f.head[size]) {
+		size--
 	}
-	return end
+	return size
 }
 
 func nearLimit(d tracer.Decision, size int) tracer.Decision {
@@ -67,9 +80,11 @@ func nearLimit(d tracer.Decision, size int) tracer.Decision {
 	})
 }
 
-// cut decides on a file of whose text only the first kept bytes arrive.
-func (c *client) cut(d tracer.Decision, n *imports.Node, kept, wanted, taken int) tracer.Decision {
-	if chars.TrimJS(n.Text[kept:]) == "" {
+// cut decides on a context file, or on one of its imports, of whose text the end does not arrive.
+func (c *client) cut(d tracer.Decision, file *addedFile, n *imports.Node, b budget) tracer.Decision {
+	loses := func(kept int) bool { return chars.TrimJS(n.Text[kept:]) != "" }
+	kept := file.kept(n, file.arriving(b.room))
+	if !loses(kept) {
 		return d
 	}
 	included := 0
@@ -78,16 +93,12 @@ func (c *client) cut(d tracer.Decision, n *imports.Node, kept, wanted, taken int
 	}
 	d = d.Under(ruleReadLimit).CutAt(n.Text, kept, included,
 		"Gemini CLI cuts the result of a read at %s bytes. The target's text takes %s and the context files after it %s, so %s of this file's %s bytes are lost.",
-		words.Number(readLimit), words.Number(taken), words.Number(wanted), words.Number(d.BytesAvailable-included), words.Number(d.BytesAvailable))
-	const launchThere = "launch Gemini CLI in the folder of %s, since nothing is cut at launch"
-	top := d.Path
-	if len(d.ImportedBy) > 0 {
-		top = d.ImportedBy[0].Path
+		words.Number(readLimit), words.Number(b.taken), words.Number(b.wanted), words.Number(d.BytesAvailable-included), words.Number(d.BytesAvailable))
+	launchThere := "launch Gemini CLI in the folder of " + file.Path + ", since nothing is cut at launch"
+	if loses(file.kept(n, file.arriving(b.bestRoom))) {
+		return d.WithFix("shorten the context files by more than %s, or %s", words.Count(b.wanted-readLimit, "byte"), launchThere)
 	}
-	if wanted > readLimit {
-		return d.WithFix("shorten the context files by more than %s, or "+launchThere, words.Count(wanted-readLimit, "byte"), top)
-	}
-	return d.WithFix(launchThere, top).Raise(tracer.Concern{ID: tracer.FindingTruncated, Minor: true})
+	return d.WithFix("%s", launchThere).Raise(tracer.Concern{ID: tracer.FindingTruncated, Minor: true})
 }
 
 // rawOffset turns an offset in a file's decoded text into one in its bytes.

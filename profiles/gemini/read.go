@@ -16,6 +16,7 @@ const maxTargetSize = 20 << 20
 type addition struct {
 	files []addedFile
 	size  int // of the text that is appended to the result, wrappers included
+	last  int // the index of the last file that has text
 }
 
 type addedFile struct {
@@ -36,7 +37,11 @@ func (c *client) Read(target *tracer.Target, r *tracer.Recorder) {
 	}
 	if stop := c.obstacle(target); stop != nil {
 		for _, file := range added.files {
-			r.Add(stop(file.Decision))
+			if d := file.Decision; d.Status == tracer.Loaded || d.Status == tracer.Blocked {
+				r.Add(stop(d))
+			} else {
+				r.Add(d)
+			}
 		}
 		return
 	}
@@ -90,7 +95,7 @@ func (a *addition) append(doc document) {
 		if a.size == 0 {
 			separator = additionStart
 		}
-		file.at = a.size + len(separator) + len("--- Context from: "+name+" ---\n")
+		a.last, file.at = len(a.files), a.size+len(separator)+len("--- Context from: "+name+" ---\n")
 		a.size = file.at + file.size + len("\n--- End of Context from: "+name+" ---")
 	}
 	a.files = append(a.files, file)

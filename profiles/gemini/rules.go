@@ -32,7 +32,7 @@ var (
 		"settings-workspace-replaces-user", "settings-from-launch-folder-only")
 	ruleSettingsKeys = catalogue.Observed("settings-keys", settingsSource,
 		"Keys are nested and case-sensitive, so the retired contextFileName, context.filename and a dotted \"context.fileName\" do nothing.",
-		"file-name-legacy-key-ignored")
+		"file-name-legacy-key-ignored", "retired-keys-do-nothing")
 	ruleSystemOwner = catalogue.Observed("settings-system-owner", settingsSource,
 		"A system settings file is skipped unless only root can change it and every folder above it.",
 		"settings-system-needs-root-owner")
@@ -68,7 +68,7 @@ var (
 		"walk-stops-at-git-root", "no-downward-scan")
 	ruleBoundary = catalogue.Documented("boundary", configuration,
 		"The project root is the nearest folder with one of context.memoryBoundaryMarkers (.git by default); without one, no parent is read.",
-		"walk-stops-at-git-file", "walk-without-git", "walk-passes-through-home", "boundary-markers-replace-git", "boundary-markers-empty")
+		"walk-stops-at-git-file", "walk-without-git", "walk-passes-through-home", "boundary-markers-replace-git", "boundary-markers-empty", "boundary-markers-as-string")
 	ruleInclude = catalogue.Observed("include-directories", configuration,
 		"An included folder is searched at launch as the launch folder is, and one that is missing keeps the client from starting.",
 		"include-directories-load-at-startup", "include-directories-flag")
@@ -87,10 +87,16 @@ var (
 		"lazy-crosses-nested-repo", "include-directory-sets-lazy-boundary", "symlinked-target-uses-real-path")
 	ruleReadRefused = catalogue.Observed("read-refused", readSource,
 		"A read adds nothing if the target is outside the workspace, a link out of the launch folder, over 20 MiB, or in node_modules, .git or .env.",
-		"sibling-target-adds-nothing", "node-modules-target-adds-nothing")
+		"sibling-target-adds-nothing", "node-modules-target-adds-nothing", "link-out-of-launch-folder-is-not-read")
 	ruleReadIgnored = catalogue.Observed("read-ignored-target", ignoreSource,
 		"A read adds nothing if a .gitignore at or below the launch folder, .geminiignore or a custom ignore file covers the target, in any letter case.",
 		"ignored-target-adds-nothing")
+	_ = catalogue.Observed("ignore-order", ignoreSource,
+		"A ! line in .geminiignore or a custom ignore file undoes an earlier file's pattern, unless respectGitIgnore or respectGeminiIgnore is off.",
+		"geminiignore-undoes-gitignore", "ignore-switch-stops-overruling")
+	_ = catalogue.Observed("ignore-nested", ignoreSource,
+		"In a .gitignore below the launch folder, a pattern such as gen/ covers only the folder beside that file, where Git covers one at any depth.",
+		"nested-ignore-folder-pattern-is-anchored")
 	ruleReadLimit = catalogue.Observed("read-size-limit", readSource,
 		"Nothing is cut at launch, but the files that a read adds share 64 KiB with the target's text, and the innermost are cut first.",
 		"size-limit-only-on-read")

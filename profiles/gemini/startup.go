@@ -31,9 +31,13 @@ func (seen loadedFiles) claim(d tracer.Decision) tracer.Decision {
 func (c *client) consider(found candidate, kind tracer.Kind, rule *tracer.Rule, reason string) tracer.Decision {
 	d := c.Consider(found.file, kind, rule)
 	d.Reason = reason
-	if at := found.name.at; found.name.value != defaultName && at != nil {
-		d.Reason += " The name comes from " + keyFileName + " in " + at.Path + "."
-		d = d.CausedBy(*at)
+	switch name := found.name; {
+	case name.value == "" || name.value == defaultName:
+	case name.at == nil:
+		d.Reason += " The name comes from --" + flagContextFile.Name + "."
+	default:
+		d.Reason += " The name comes from " + keyFileName + " in " + name.at.Path + "."
+		d = name.cite(d)
 	}
 	return d
 }

@@ -36,35 +36,58 @@ type stray struct {
 type straysKey string
 
 func (c *client) strays(l *layer) []stray {
-	return tracer.Memo(c.Launch, straysKey(l.file.File.Real), func() []stray { return findStrays(l.json, l.json, nil) })
-}
-
-func findStrays(top, object jsonfile.Value, above []string) []stray {
-	const deepestKey = 3
-	if object.Type != jsonfile.Object || len(above) == deepestKey {
-		return nil
-	}
-	var strays []stray
-	for _, member := range object.Items {
-		keys := append(slices.Clip(above), member.Key)
-		written := strings.Join(keys, ".")
+	return tracer.Memo(c.Launch, straysKey(l.file.File.Real), func() []stray {
+		var strays []stray
 		for _, meant := range contextKeys {
-			if !strings.EqualFold(written, meant.key) && (meant.retired == "" || !strings.EqualFold(written, meant.retired)) {
-				continue
-			}
-			// A key is harmless if the right one says as much, as it does when it is the right one itself.
-			proper := strings.Split(meant.key, ".")
-			if slices.Equal(keys, proper) || slices.ContainsFunc(strays, func(s stray) bool { return s.meant == meant }) {
-				continue
-			}
-			held := append(textsOf(top.Get(proper...)), meant.standard)
-			if lost := slices.DeleteFunc(textsOf(member), func(text string) bool { return slices.Contains(held, text) }); len(lost) > 0 {
-				strays = append(strays, stray{meant, written, member.Line, lost})
+			if s, ok := findStray(l.json, meant); ok {
+				strays = append(strays, s)
 			}
 		}
-		strays = append(strays, findStrays(top, member, keys)...)
+		return strays
+	})
+}
+
+// findStray passes over a key that is harmless, because the right key or the standard value says as much.
+func findStray(settings jsonfile.Value, meant contextKey) (stray, bool) {
+	proper := strings.Split(meant.key, ".")
+	held := map[string]bool{meant.standard: true}
+	for _, text := range textsOf(settings.Get(proper...)) {
+		held[text] = true
 	}
-	return strays
+	spellings := []string{meant.key, strings.TrimPrefix(meant.key, "context.")}
+	if meant.retired != "" {
+		spellings = append(spellings, meant.retired, "context."+meant.retired)
+	}
+	for _, spelling := range spellings {
+		for _, m := range membersLike(settings, spelling, nil) {
+			lost := slices.DeleteFunc(textsOf(m.value), func(text string) bool { return held[text] })
+			if len(lost) > 0 && !slices.Equal(m.keys, proper) {
+				return stray{meant, strings.Join(m.keys, "."), m.value.Line, lost}, true
+			}
+		}
+	}
+	return stray{}, false
+}
+
+type member struct {
+	keys  []string
+	value jsonfile.Value
+}
+
+// membersLike finds what lies under a dotted key in any letter case, nested or not.
+func membersLike(object jsonfile.Value, dotted string, above []string) []member {
+	var members []member
+	for _, item := range object.Items {
+		length := len(item.Key)
+		switch {
+		case length == 0 || length > len(dotted) || !strings.EqualFold(item.Key, dotted[:length]):
+		case length == len(dotted):
+			members = append(members, member{append(slices.Clip(above), item.Key), item})
+		case dotted[length] == '.':
+			members = append(members, membersLike(item, dotted[length+1:], append(slices.Clip(above), item.Key))...)
+		}
+	}
+	return members
 }
 
 func textsOf(value jsonfile.Value) []string {
@@ -98,8 +121,10 @@ func (s stray) why() string {
 		return "Gemini CLI wants nested objects, not a name with dots"
 	case strings.EqualFold(s.written, s.meant.key):
 		return "Gemini CLI minds the case of keys, and this one is spelled " + s.meant.key
+	case s.written == s.meant.retired:
+		return "Gemini CLI has retired it in favour of " + s.meant.key
 	}
-	return "Gemini CLI has retired it in favour of " + s.meant.key
+	return "the setting that Gemini CLI reads is " + s.meant.key
 }
 
 func (s stray) fix() string {
