@@ -111,7 +111,8 @@ func (im *importer) Resolve(n *imports.Node, mention imports.Mention) string {
 	// The system resolves "..", so after a link or a missing folder it does not undo the name before it.
 	written := snapshot.Child(im.folderOf(n), mention.Path)
 	cleaned := path.Clean(written)
-	if cleaned != written && im.Files.Stat(written).Real != im.Files.Stat(cleaned).Real {
+	walked, direct := im.Files.Stat(written), im.Files.Stat(cleaned)
+	if walked.Real != direct.Real && (walked.Exists() || direct.Exists()) {
 		return written
 	}
 	return cleaned

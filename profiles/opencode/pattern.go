@@ -9,6 +9,9 @@ import (
 	"github.com/ruletrace/ruletrace/profiles/internal/glob"
 )
 
+// maxSegments is our own limit on the names in one path.
+const maxSegments = 64
+
 var errExtendedGlob = errors.New("an entry uses an extended glob such as +(a|b), which ruletrace does not follow")
 
 // segment is one name of an entry. It is ** if it has neither a name nor a pattern.
@@ -49,8 +52,6 @@ func compile(pattern string) ([][]segment, error) {
 	}
 	return paths, nil
 }
-
-const maxSegments = 64
 
 var namedClasses = [][2]string{{"[:digit:]", "0-9"}, {"[:lower:]", "a-z"}, {"[:upper:]", "A-Z"}, {"[:alpha:]", "a-zA-Z"}, {"[:alnum:]", "a-zA-Z0-9"}}
 

@@ -139,6 +139,7 @@ func (s *searcher) list(place string) []snapshot.Entry {
 		files = files.Admit(place) // for this listing only
 	}
 	dir := files.Stat(place)
+	s.steps += stepsPerPlace * len(dir.Links)
 	if s.hidden(dir) {
 		s.unseen = append(s.unseen, place)
 		return nil
