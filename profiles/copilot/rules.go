@@ -56,7 +56,7 @@ var (
 		"startup-follows-symlinks-anywhere")
 	ruleLazyLinks = catalogue.Observed("symlinks-lazy", guide,
 		"A read walks the real folders of the target, and skips a file whose link leads out of the root.",
-		"read-follows-symlinks-inside-the-root", "symlinked-target-folder", "target-folder-linked-out-of-the-root")
+		"read-follows-symlinks-inside-the-root", "symlinked-target-folder", "target-folder-linked-out-of-the-root", "link-corners")
 	_ = catalogue.Observed("trigger", guide,
 		"Only viewing a file adds instructions: editing, creating and searching do not.",
 		"scoped-rule-arrives-on-read")
@@ -127,7 +127,7 @@ var (
 		"imports-load-once-per-top-file")
 	ruleImportLimits = catalogue.Observed("import-limits", guide,
 		"A general file may import 8 levels deep, 64 files and 524,288 bytes, and an import that would pass a limit is skipped whole.",
-		"imports-stop-at-depth-eight", "imports-stop-after-64-files", "imports-share-a-512-kib-budget")
+		"imports-stop-at-depth-eight", "imports-stop-after-64-files", "imports-share-a-512-kib-budget", "empty-imports-count")
 	ruleWholeText = catalogue.Observed("whole-text", guide,
 		"A file is read as UTF-8 and sent whole, with its front matter and comments, whatever its size.",
 		"text-is-sent-whole", "large-files-are-not-truncated")
