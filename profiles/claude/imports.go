@@ -106,7 +106,7 @@ func (p *pass) leavesLaunchFolder(d tracer.Decision, what string) tracer.Decisio
 			WithFix("keep the file in the repository")
 	} else {
 		d = d.Skip(tracer.Excluded, "Claude Code drops %s that leaves the launch folder (%s), %s.", what, p.Show(p.Cwd), unless).
-			WithFix("launch Claude Code in %s, or approve outside imports when it asks", p.Show(commonFolder(p.Cwd, d.File)))
+			WithFix("%s, or approve outside imports when it asks", p.launchIn(commonFolder(p.Cwd, d.File)))
 	}
 	if !p.IncludeUser && !p.started {
 		d.Confidence = tracer.HostDependent

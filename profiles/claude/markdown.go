@@ -25,7 +25,10 @@ type markup struct {
 
 // scanMarkdown fails only at a limit of ours.
 func scanMarkdown(source string) (markup, error) {
-	if !mayImport(source) && !strings.Contains(source, commentOpen) {
+	switch mentions := countMentions(source, maxMentions); {
+	case mentions == maxMentions:
+		return markup{}, errIntricate
+	case mentions == 0 && !strings.Contains(source, commentOpen):
 		return markup{}, nil
 	}
 	data := []byte(source)
@@ -42,21 +45,24 @@ func scanMarkdown(source string) (markup, error) {
 	return m, err
 }
 
-// mayImport reports whether text has an @ before a path, at a place where a run of text could start or has a space.
-func mayImport(text string) bool {
-	for {
+func mayImport(text string) bool { return countMentions(text, 1) > 0 }
+
+// countMentions counts, up to most, each @ before a path at a place where a run of text could start or has a space.
+func countMentions(text string, most int) (count int) {
+	for count < most {
 		before, after, found := strings.Cut(text, "@")
 		if !found || after == "" {
-			return false
+			break
 		}
 		last, _ := utf8.DecodeLastRuneInString(before)
 		opens := before == "" || chars.IsJSSpace(last) || strings.ContainsRune("*_`>)[]", last) ||
 			strings.HasSuffix(before[:len(before)-1], `\`)
 		if opens && (util.IsAlphaNumeric(after[0]) || strings.Contains("._-/~", after[:1])) {
-			return true
+			count++
 		}
 		text = after
 	}
+	return count
 }
 
 func (m *markup) scanBlocks(parent ast.Node) {

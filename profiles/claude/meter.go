@@ -11,11 +11,12 @@ import (
 )
 
 // goldmark takes quadratic time and much memory on some inputs, so its work is metered. A step is about one
-// byte looked at. Four MiB of ordinary prose takes under a quarter of the limit.
+// byte looked at.
 const (
 	maxSteps     = 256 << 20
 	stepsPerLine = 200
 	stepsPerNode = 1_000
+	maxMentions  = 50_000
 )
 
 var errIntricate = errors.New("its Markdown has too many lines, levels or marks to be parsed quickly")

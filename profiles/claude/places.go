@@ -72,6 +72,14 @@ func (c *client) inMainOnly(dir string) bool {
 // isHomeAbove reports whether the .claude in this folder of the chain is the user's, and so not a project's.
 func (c *client) isHomeAbove(dir string) bool { return dir == c.Home && dir != c.Cwd }
 
+// launchIn words the fix of starting in another folder.
+func (c *client) launchIn(dir string) string {
+	if dir == c.Root {
+		return "launch Claude Code at the project's root"
+	}
+	return "launch Claude Code in " + c.Show(dir)
+}
+
 // own examines a place that the client itself or the user names, and which --include-user therefore admits.
 // Only what is there is admitted, since every admission makes later checks of the boundary longer.
 func (c *client) own(place string) snapshot.File {

@@ -17,7 +17,7 @@ func (c *client) Unread(file snapshot.File, owner string, target *tracer.Target)
 	if strings.HasPrefix(name, rulesDir+"/") && strings.HasSuffix(name, ruleEnding) {
 		d.Kind = tracer.KindRule
 	} else if !isAgents && !slices.Contains(claudeNames, name) {
-		return c.otherName(d, owner, name)
+		return c.withReach(c.otherName(d, owner, name), owner)
 	}
 	if off := c.allOff; off != nil {
 		return off.cite(d.Under(ruleEnvSwitches)).Skip(tracer.Excluded, "%s is on, so Claude Code loads no instruction file at all.", off).
@@ -27,9 +27,21 @@ func (c *client) Unread(file snapshot.File, owner string, target *tracer.Target)
 		return why.apply(d, tracer.NotRead)
 	}
 	if isAgents {
-		return c.unreadAgents(d, owner)
+		return c.withReach(c.unreadAgents(d, owner), owner)
 	}
 	return c.unreadInFolder(d, owner, name)
+}
+
+// withReach completes a fix that adds an import, which works only for a file inside the launch folder.
+func (c *client) withReach(d tracer.Decision, owner string) tracer.Decision {
+	switch {
+	case d.Fix == "":
+	case c.mode == managedOnly:
+		d = d.WithFix("remove %s", c.modeFrom)
+	case !snapshot.Within(c.Cwd, owner) && !c.approved:
+		d.Fix += ", and " + c.launchIn(owner)
+	}
+	return d
 }
 
 func (c *client) otherName(d tracer.Decision, owner, name string) tracer.Decision {
@@ -46,7 +58,6 @@ func (c *client) otherName(d tracer.Decision, owner, name string) tracer.Decisio
 
 // passedBy says why the client never looks in a folder, or gives nil if it does.
 func (c *client) passedBy(owner string, target *tracer.Target, forAgents bool) *obstacle {
-	const launchThere = "launch Claude Code in "
 	if c.inMainOnly(owner) && snapshot.Within(owner, c.Cwd) {
 		return &obstacle{rule: ruleNestedWorktree, reason: "Claude Code is launched in the worktree " + c.Show(c.worktree) +
 			", and takes only CLAUDE.local.md from the main checkout around it."}
@@ -59,14 +70,14 @@ func (c *client) passedBy(owner string, target *tracer.Target, forAgents bool) *
 	}
 	if !c.isBelow(owner) {
 		return &obstacle{
-			rule: ruleAddedFolders, fix: launchThere + c.Show(owner),
+			rule: ruleAddedFolders, fix: c.launchIn(owner),
 			reason: "It is outside the launch folder. Of a folder given with --add-dir, only the CLAUDE files and unscoped rules " +
 				"at its top load, and only with " + addedFilesSwitch + " on.",
 		}
 	}
 	if key := c.keyOf(target); !forAgents && key.skips(owner) {
 		return &obstacle{
-			rule: ruleTargetInWorktrees, fix: launchThere + c.Show(key.worktree),
+			rule: ruleTargetInWorktrees, fix: c.launchIn(key.worktree),
 			reason: "Claude Code takes " + c.Show(key.worktree) + " for a copy of the project, and skips the files at its top.",
 		}
 	}
