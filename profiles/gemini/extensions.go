@@ -83,16 +83,6 @@ func (c *client) readExtension(dir string) *extension {
 	return nil
 }
 
-func isTruthy(value jsonfile.Value) bool {
-	switch value.Type {
-	case jsonfile.String:
-		return value.Text != ""
-	case jsonfile.Array, jsonfile.Object:
-		return true
-	}
-	return !slices.Contains([]string{"", "null", "false", "0"}, value.Text)
-}
-
 func (c *client) contextFilesOf(e *extension) []snapshot.File {
 	names := []setting{{value: defaultName}}
 	if value := e.json.Get("contextFileName"); isTruthy(value) {

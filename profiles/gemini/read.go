@@ -2,15 +2,11 @@ package gemini
 
 import (
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 )
-
-const maxTargetSize = 20 << 20
 
 // addition is what a read that succeeds brings from the folders on the way to one folder.
 type addition struct {
@@ -99,65 +95,4 @@ func (a *addition) append(doc document) {
 		a.size = file.at + file.size + len("\n--- End of Context from: "+name+" ---")
 	}
 	a.files = append(a.files, file)
-}
-
-// obstacle gives what keeps a read of a target in the workspace from adding anything, or nil.
-func (c *client) obstacle(target *tracer.Target) func(tracer.Decision) tracer.Decision {
-	real := target.Resolved()
-	fails := func(why string) func(tracer.Decision) tracer.Decision {
-		return func(d tracer.Decision) tracer.Decision {
-			d.Cause = nil
-			return d.Under(ruleReadRefused).Skip(tracer.Excluded, "It would come with a read of the target, but %s.", why)
-		}
-	}
-	// A sweep asks about every link and special file on its own, so their kind needs no Test.
-	file := c.Files.Stat(target.Path)
-	switch {
-	case c.distrust != nil:
-		return c.distrust.exclude
-	case real.Passes(guarded(c.roots[slices.IndexFunc(c.roots, real.Within)])):
-		return fails("Gemini CLI reads nothing in or named node_modules, .git, .env or gha-creds-*.json")
-	case file.IsLink && !target.Folder && !snapshot.Within(c.Cwd, target.Real):
-		return fails("Gemini CLI does not read a link that leads out of the launch folder")
-	case !target.New && !target.Folder && file.Kind != snapshot.Regular:
-		return fails("the target is not a file that can be read")
-	}
-	for _, spelling := range slices.Compact([]*tracer.Target{target, real}) {
-		if match := c.ignores.match(spelling); match != nil {
-			return match.exclude
-		}
-	}
-	if real.Passes(oversized{c}) {
-		return fails("Gemini CLI reads no file over 20 MiB")
-	}
-	return nil
-}
-
-// guarded is the test for the names below a workspace folder that the client's tools stay away from.
-type guarded string
-
-func (root guarded) In(dir string) (tracer.Cover, func(string) bool) {
-	if below, _ := snapshot.Rel(string(root), dir); slices.ContainsFunc(strings.Split(below, "/"), isGuarded) {
-		return tracer.CoverAll, nil
-	}
-	return tracer.CoverSome, isGuarded
-}
-
-func isGuarded(name string) bool {
-	// What Windows would drop from a name is dropped on every system.
-	name, _, _ = strings.Cut(name, ":")
-	switch name = strings.ToLower(strings.TrimRight(name, " .")); name {
-	case "node_modules", gitMarker, dotenvFile:
-		return true
-	case ".env.example", ".env.sample", ".env.template", ".env.dist":
-		return false
-	}
-	return strings.HasPrefix(name, ".env.") || strings.HasPrefix(name, "gha-creds-") && path.Ext(name) == ".json"
-}
-
-// oversized is the test for a file that is too large to be read.
-type oversized struct{ *client }
-
-func (o oversized) In(dir string) (tracer.Cover, func(string) bool) {
-	return tracer.CoverSome, func(name string) bool { return o.Files.Stat(snapshot.Child(dir, name)).Size > maxTargetSize }
 }

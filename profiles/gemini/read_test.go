@@ -27,6 +27,8 @@ func TestReadsThatAddNothing(t *testing.T) {
 			"repo/one", "a.ts", "repo/two", "!a.ts"), "line 1 of one"),
 		refused("a whole folder", "target: src/gen\n"+files("repo/src/gen/", "", "repo/.gitignore", "src/gen/*"), "src/gen/*"),
 		refused("a secret", "target: src/.ENV.local\n", "reads nothing in or named"),
+		refused("an escape in a folder", "target: src/%5Fapp/a.ts\n", "decodes the % escapes"),
+		added("a plain percent sign", "target: src/100%.ts\n"),
 		refused("a huge file", files("repo/src/a.ts", "{{fill 20971520}}"), "20 MiB"),
 		added("gitignore without Git", "git: no\n"+files("repo/.gitignore", "*.ts")),
 		added("gitignore switched off", files("repo/.gitignore", "*.ts", projectSettings, `{"context": {"fileFiltering": {"respectGitIgnore": "FALSE"}}}`)),

@@ -37,7 +37,7 @@ var (
 		"A system settings file is skipped unless only root can change it and every folder above it.",
 		"settings-system-needs-root-owner")
 	ruleSettingsSyntax = catalogue.Observed("settings-syntax", settingsSource,
-		"Settings are JSON with comments; a trailing comma, a byte order mark or an empty file keeps the client from starting.")
+		"Settings are JSON with comments; a trailing comma, a byte order mark, an empty file or a file name that is not a string keeps the client from starting.")
 	_ = catalogue.Documented("variables", configuration,
 		"$A, ${A} and ${A:-x} in a setting come from the environment or, in a trusted folder, from the nearest .gemini/.env or .env.",
 		"settings-expand-variables")
@@ -88,6 +88,9 @@ var (
 	ruleReadRefused = catalogue.Observed("read-refused", readSource,
 		"A read adds nothing if the target is outside the workspace, a link out of the launch folder, over 20 MiB, or in node_modules, .git or .env.",
 		"sibling-target-adds-nothing", "node-modules-target-adds-nothing", "link-out-of-launch-folder-is-not-read")
+	ruleReadEscapes = catalogue.Observed("read-percent-escapes", readSource,
+		"The read tool decodes escapes such as %20 in a path, so it does not find a file that has one in its name, and adds nothing.",
+		"percent-escape-in-target-fails-the-read")
 	ruleReadIgnored = catalogue.Observed("read-ignored-target", ignoreSource,
 		"A read adds nothing if a .gitignore at or below the launch folder, .geminiignore or a custom ignore file covers the target, in any letter case.",
 		"ignored-target-adds-nothing")

@@ -80,7 +80,7 @@ func (c *client) configure() bool {
 	for _, l := range c.layers {
 		c.record.Add(c.strayKeys(l)...)
 	}
-	return true
+	return c.checkTypes()
 }
 
 func workspaceSettings(dir string) string { return path.Join(dir, ownFolder, settingsFile) }
@@ -208,12 +208,14 @@ func (c *client) text(key string) string {
 	return text
 }
 
-// enabled also takes the strings "true" and "false", so that a variable can supply them.
+// enabled also takes the string "false" as off, so that a variable can supply it.
 func (c *client) enabled(key string, byDefault bool) bool {
-	if byDefault {
-		return !strings.EqualFold(c.text(key), "false")
+	value := c.strongest(key).Value
+	if value.Type == jsonfile.None || value.Type == jsonfile.Null {
+		return byDefault
 	}
-	return strings.EqualFold(c.text(key), "true")
+	value.Text = c.text(key)
+	return isTruthy(value) && !strings.EqualFold(value.Text, "false")
 }
 
 // list gives the strings of a value, a lone string being a list of one.
@@ -248,11 +250,4 @@ func distinct(list []setting) []setting {
 		seen[s.value] = true
 		return repeat
 	})
-}
-
-func stringsOf(value jsonfile.Value) []jsonfile.Value {
-	if value.Type == jsonfile.String {
-		return []jsonfile.Value{value}
-	}
-	return value.Strings()
 }
