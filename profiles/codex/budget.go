@@ -40,11 +40,12 @@ func (b *budget) spend(considered tracer.Decision) tracer.Decision {
 	} else if !ok {
 		return d
 	}
-	if strings.TrimSpace(raw) == "" {
-		return d.Under(ruleBlankShadows).Skip(tracer.Empty, "It has no text.")
-	}
+	// Codex tests for blankness after the cut, so half of a white-space character counts as text.
 	kept := raw[:min(len(raw), left)]
 	if strings.TrimSpace(kept) == "" {
+		if strings.TrimSpace(raw) == "" {
+			return d.Under(ruleBlankShadows).Skip(tracer.Empty, "It has no text.")
+		}
 		kept = ""
 	}
 	b.wanted += d.BytesAvailable
@@ -53,8 +54,10 @@ func (b *budget) spend(considered tracer.Decision) tracer.Decision {
 	} else {
 		d = b.fit(d, len(raw))
 	}
-	b.spent += len(kept)
-	b.spenders = append(b.spenders, d.Path)
+	if kept != "" {
+		b.spent += len(kept)
+		b.spenders = append(b.spenders, d.Path)
+	}
 	b.record.Send(d, chars.Decode(kept))
 	return d
 }
@@ -84,11 +87,9 @@ func (b *budget) cut(d tracer.Decision, raw string, kept int) tracer.Decision {
 	reason += fmt.Sprintf(", so %s of this file's %s bytes are lost.", words.Number(d.BytesAvailable-kept), words.Number(d.BytesAvailable))
 	d = d.Under(ruleBudgetCut).CutAt(raw, kept, kept, "%s", reason).
 		WithFix("shorten the project files by %s, or raise %s in each user's Codex config", words.Count(b.wanted-b.limit, "byte"), keyMaxBytes)
-	for _, l := range b.dormant {
-		if l.maxBytes != nil && l.maxBytes.value > b.limit {
-			d.Reason += fmt.Sprintf(" %s raises the limit to %s, but only for users who trust the project.", l.file.Path, words.Number(l.maxBytes.value))
-			d.Confidence = tracer.HostDependent
-		}
+	if raised := b.ifTrusted.maxBytes; raised != nil && raised.value > b.limit {
+		d.Reason += fmt.Sprintf(" %s raises the limit to %s, but only for users who trust the project.", raised.from.file.Path, words.Number(raised.value))
+		d.Confidence = tracer.HostDependent
 	}
 	return b.cite(d)
 }

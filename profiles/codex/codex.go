@@ -47,10 +47,10 @@ type client struct {
 	record *tracer.Recorder
 	home   string // "" without the user's files
 	config config
-	// dormant are the project's configs that would count if the user trusted it.
-	dormant []*layer
-	root    string
-	names   []string
+	// ifTrusted is the config of a user who trusts the project.
+	ifTrusted config
+	root      string
+	names     []string
 }
 
 func (profile) Launch(l *tracer.Launch, r *tracer.Recorder) tracer.Reader {
@@ -61,7 +61,9 @@ func (profile) Launch(l *tracer.Launch, r *tracer.Recorder) tracer.Reader {
 	c.sendSetting(keyDeveloperText, c.config.developerText, ruleDeveloperText)
 	c.sendGlobalFile()
 	c.sendProjectFiles()
-	c.sendManagedText()
+	if !c.sendManagedText() {
+		return nil
+	}
 	return c
 }
 

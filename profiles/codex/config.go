@@ -2,6 +2,7 @@ package codex
 
 import (
 	"cmp"
+	"maps"
 	"path"
 	"slices"
 	"strconv"
@@ -11,8 +12,9 @@ import (
 )
 
 const (
-	defaultMaxBytes = 32768
-	configFile      = "config.toml"
+	defaultMaxBytes  = 32768
+	configFile       = "config.toml"
+	requirementsFile = "requirements.toml"
 )
 
 // config is one layer's settings, or the merged result. A nil setting is not set.
@@ -34,7 +36,7 @@ func merge(configs ...config) config {
 		merged.prompt = cmp.Or(c.prompt, merged.prompt)
 		merged.developerText = cmp.Or(c.developerText, merged.developerText)
 		for path, entry := range c.trust {
-			if _, known := merged.trust[path]; !known || entry.value != "" {
+			if _, known := merged.trust[path]; !known || entry.value != "" || entry.mistake != nil {
 				merged.trust[path] = entry
 			}
 		}
@@ -51,9 +53,35 @@ func (c *client) configure() bool {
 	}
 	above = merge(c.commandLine(), above)
 	c.config = merge(below, above)
-	project, ok := c.projectLayers()
-	c.config = merge(below, project, above)
-	return ok
+	counted, all := c.projectLayers()
+	project, ok := c.use(tracer.KindProject, counted...)
+	if !ok {
+		return false
+	}
+	c.config, c.ifTrusted = merge(below, project, above), merge(below, all, above)
+	if mistake := c.config.firstMistake(); mistake != nil {
+		c.refuse(*mistake)
+		return false
+	}
+	return true
+}
+
+// firstMistake gives a setting of the wrong type. Codex checks types after merging, so one that is overridden does no harm.
+func (c config) firstMistake() *tracer.Decision {
+	mistake := cmp.Or(c.maxBytes.wrong(), c.fallbacks.wrong(), c.markers.wrong(), c.promptFile.wrong(), c.prompt.wrong(), c.developerText.wrong())
+	for _, dir := range slices.Sorted(maps.Keys(c.trust)) {
+		mistake = cmp.Or(mistake, c.trust[dir].mistake)
+	}
+	return mistake
+}
+
+func (c *client) refuse(d tracer.Decision) {
+	confidence := d.Confidence
+	if d = d.Under(ruleRefuses); confidence == tracer.HostDependent {
+		d.Confidence = confidence
+	}
+	d.Reason += " Codex does not start."
+	c.record.Refuse(d)
 }
 
 // userLayers reads the files outside the project: those that it outranks, and the one that outranks it.
@@ -64,15 +92,15 @@ func (c *client) userLayers() (below, above config, ok bool) {
 	if !c.findHome() {
 		return below, above, false
 	}
-	c.AdmitUser(c.home, c.systemDir())
 	layers := []*layer{c.readLayer(path.Join(c.systemDir(), configFile), tracer.KindManaged)}
 	if c.home != "" {
 		user := c.readLayer(path.Join(c.home, configFile), tracer.KindUser)
-		if c.refuseOldProfile(user) {
-			return below, above, false
-		}
 		layers = append(layers, user)
 		if name := c.Value(flagProfile); name != "" {
+			if user.hasProfileTable(name) {
+				c.refuse(user.retired(keyProfiles))
+				return below, above, false
+			}
 			layers = append(layers, c.readLayer(path.Join(c.home, name+"."+configFile), tracer.KindUser))
 		}
 	}
@@ -94,7 +122,7 @@ func (c *client) findHome() bool {
 	home := c.Files.Stat(snapshot.Join(c.Cwd, moved))
 	if home.Kind != snapshot.Directory {
 		c.record.Refuse(c.Consider(home, tracer.KindSettings, ruleRefuses).
-			Skip(tracer.Missing, "CODEX_HOME names this folder, which does not exist, so Codex does not start.").
+			Skip(tracer.Missing, "CODEX_HOME names this path, where there is no folder, so Codex does not start.").
 			WithFix("create the folder, or unset CODEX_HOME"))
 		return false
 	}
@@ -109,24 +137,6 @@ func (c *client) systemDir() string {
 	return "/etc/codex"
 }
 
-func (c *client) refuseOldProfile(user *layer) bool {
-	if user == nil {
-		return false
-	}
-	key := keyProfile
-	if tables, _ := user.table[keyProfiles].(map[string]any); tables[c.Value(flagProfile)] != nil {
-		key = keyProfiles
-	}
-	if user.table[key] == nil {
-		return false
-	}
-	c.record.Refuse(user.file.Under(ruleRefuses).
-		Skip(tracer.ParseError, "Its %s setting is retired, and Codex does not start with it.", key).
-		WithFix("move the profile's settings to NAME.config.toml beside it, and pass --profile NAME").
-		Raise(tracer.Concern{ID: tracer.FindingSettingsIgnored, At: user.at(key)}))
-	return true
-}
-
 // use merges layers that count, and reports whether Codex starts with them.
 func (c *client) use(kind tracer.Kind, layers ...*layer) (merged config, starts bool) {
 	for _, l := range layers {
@@ -135,10 +145,8 @@ func (c *client) use(kind tracer.Kind, layers ...*layer) (merged config, starts 
 		case l.problem == nil:
 			c.record.Add(l.ignoredKeys(kind)...)
 			merged = merge(merged, l.config)
-		case l.problem.Status == tracer.ParseError:
-			d := *l.problem
-			d.Reason += " Codex does not start."
-			c.record.Refuse(d)
+		case l.stopsCodex():
+			c.refuse(*l.problem)
 			return merged, false
 		default:
 			c.record.Add(*l.problem)
@@ -158,37 +166,38 @@ func (c *client) commandLine() config {
 	return flags
 }
 
-func (c *client) projectLayers() (config, bool) {
+// projectLayers gives the project's configs that are trusted, and the sum of all of them.
+func (c *client) projectLayers() (counted []*layer, all config) {
 	// An empty .git folder ends the search for AGENTS.md, but not this one.
 	root := c.findRoot(func(marker snapshot.File) bool {
 		return marker.Name() != ".git" || marker.Kind != snapshot.Directory || c.Files.GitMarker(path.Dir(marker.Path)).HasHead
 	})
-	var counted []*layer
 	for _, dir := range c.Chain(root, c.Cwd) {
 		folder := c.Files.Stat(path.Join(dir, ".codex"))
 		if folder.Kind != snapshot.Directory || c.home != "" && folder.Real == c.Files.Stat(c.home).Real {
 			continue
 		}
-		c.AdmitUser(folder.Path)
 		l := c.readLayer(path.Join(folder.Path, configFile), tracer.KindProject)
 		if l == nil {
 			continue
 		}
-		if c.trustsConfig(dir, root) {
+		all = merge(all, l.config)
+		// Codex reads the file before it asks about trust.
+		if c.trustsConfig(dir, root) || l.unreadable() {
 			counted = append(counted, l)
 		} else {
-			c.passOver(l, root)
+			c.passOver(l, dir, root)
 		}
 	}
-	return c.use(tracer.KindProject, counted...)
+	return counted, all
 }
 
 // passOver explains a config that lacks trust, if it would make a difference to those who give it.
-func (c *client) passOver(l *layer, root string) {
+func (c *client) passOver(l *layer, dir, root string) {
 	const untrustedSentence = "Codex uses a project's config only for users who trust the project"
-	if l.problem != nil {
-		d := *l.problem
-		if d.Status == tracer.ParseError {
+	if problem := cmp.Or(l.problem, l.firstMistake()); problem != nil {
+		d := *problem
+		if l.problem == nil || l.stopsCodex() {
 			d.Reason += " " + untrustedSentence + ", and for them it does not start."
 		}
 		c.record.Add(d)
@@ -198,11 +207,13 @@ func (c *client) passOver(l *layer, root string) {
 	if l.maxBytes == nil && l.fallbacks == nil && cmp.Or(l.promptFile, l.prompt, l.developerText) == nil {
 		return
 	}
-	c.dormant = append(c.dormant, l)
 	d := l.file.Under(ruleConfigTrust)
 	if c.IncludeUser {
+		if entry, _ := c.trustEntry(dir); entry.value == untrusted {
+			root = dir // its own entry outranks the root's
+		}
 		d = d.Skip(tracer.Excluded, "%s, and your config does not.", untrustedSentence).
-			WithFix(`set trust_level = "trusted" under [projects."%s"] in your config.toml`, snapshot.ToOS(root))
+			WithFix(`set trust_level = "trusted" under [projects.%q] in your config.toml`, snapshot.ToOS(root))
 	} else {
 		d = d.Skip(tracer.Excluded, "%s, which the repository cannot tell. This answer is for a user who does not.", untrustedSentence).
 			WithFix("pass --include-user to apply your own trust settings")

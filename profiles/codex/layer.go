@@ -3,9 +3,9 @@ package codex
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
+	"path"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -24,6 +24,7 @@ const (
 	keyManagedText   = "additional_developer_instructions"
 	keyRetired       = "experimental_instructions_file"
 	keyProjects      = "projects"
+	keyTrustLevel    = "trust_level"
 	keyProfile       = "profile"
 	keyProfiles      = "profiles"
 )
@@ -47,6 +48,15 @@ type layer struct {
 type setting[T any] struct {
 	value T
 	from  *layer
+	// mistake is set, in place of the value, for one of the wrong type.
+	mistake *tracer.Decision
+}
+
+func (s *setting[T]) wrong() *tracer.Decision {
+	if s == nil {
+		return nil
+	}
+	return s.mistake
 }
 
 type layerKey struct {
@@ -55,8 +65,9 @@ type layerKey struct {
 }
 
 // readLayer gives nil for a file that is not there.
-func (c *client) readLayer(path string, kind tracer.Kind) *layer {
-	file := c.Files.Stat(path)
+func (c *client) readLayer(name string, kind tracer.Kind) *layer {
+	c.AdmitUser(name)
+	file := c.Files.Stat(name)
 	if !file.Exists() && !file.IsLink {
 		return nil
 	}
@@ -64,12 +75,19 @@ func (c *client) readLayer(path string, kind tracer.Kind) *layer {
 	if !ok {
 		return &layer{file: d, problem: &d}
 	}
-	return tracer.Memo(c.Launch, layerKey{path, kind}, func() *layer { return parseLayer(d, text, kind) })
+	return tracer.Memo(c.Launch, layerKey{name, kind}, func() *layer { return parseLayer(d, text, kind) })
 }
 
 func parseLayer(file tracer.Decision, text string, kind tracer.Kind) *layer {
 	l := &layer{file: file, text: text}
-	if len(text) > maxConfigBytes || nestsTooDeep(text) {
+	switch {
+	case words.IsUTF16(text):
+		l.problem = l.fail(1, "save the file as UTF-8", "It is saved as UTF-16, which Codex cannot parse.")
+		return l
+	case !utf8.ValidString(text):
+		l.problem = l.fail(1, "save the file as UTF-8", "It is not valid UTF-8.")
+		return l
+	case len(text) > maxConfigBytes || nestsTooDeep(text):
 		over := file.OverOurLimit("the TOML passes %d MiB, or %d levels of nesting", maxConfigBytes>>20, maxConfigDepth)
 		l.problem = &over
 		return l
@@ -79,57 +97,82 @@ func parseLayer(file tracer.Decision, text string, kind tracer.Kind) *layer {
 		if decodeErr, ok := errors.AsType[*toml.DecodeError](err); ok {
 			line, _ = decodeErr.Position()
 		}
-		if words.IsUTF16(text) {
-			l.fail(1, "save the file as UTF-8", "It is saved as UTF-16, which Codex cannot parse.")
-		} else {
-			l.fail(line, "correct the syntax", "It is not valid TOML at line %d (%s).", line,
-				words.Clip(strings.TrimPrefix(err.Error(), "toml: "), 80))
-		}
+		l.problem = l.fail(line, "correct the syntax", "It is not valid TOML at line %d (%s).", line,
+			words.Clip(strings.TrimPrefix(err.Error(), "toml: "), 80))
 		return l
 	}
+	if path.Base(file.File.Path) != requirementsFile {
+		l.takeSettings(kind)
+	}
+	return l
+}
+
+func (l *layer) takeSettings(kind tracer.Kind) {
 	l.maxBytes = take(l, keyMaxBytes, "a whole number of 0 or more", asSize)
 	l.fallbacks = take(l, keyFallbacks, "a list of strings", asStrings)
 	l.promptFile = take(l, keyPromptFile, "a string", asString)
 	l.prompt = take(l, keyPrompt, "a string", asString)
 	l.developerText = take(l, keyDeveloperText, "a string", asString)
-	if kind != tracer.KindProject {
-		l.markers = take(l, keyMarkers, "a list of strings", asStrings)
+	l.markers = take(l, keyMarkers, "a list of strings", asStrings)
+	l.takeTrust()
+	switch {
+	case kind == tracer.KindProject && l.markers.wrong() == nil:
+		l.markers = nil // a project cannot set them, though it can get their type wrong
+	case kind != tracer.KindProject && l.table[keyProfile] != nil:
+		l.problem = new(l.retired(keyProfile))
 	}
-	if projects := take(l, keyProjects, `a table of paths whose trust_level is "trusted" or "untrusted"`, asTrust); projects != nil {
-		l.trust = map[string]setting[trustLevel]{}
-		for path, level := range projects.value {
-			l.trust[path] = setting[trustLevel]{level, l}
-		}
-	}
-	return l
 }
 
-// nestsTooDeep overestimates, since it looks inside strings too, but by far less than the limit allows.
-func nestsTooDeep(text string) bool {
-	depth := 0
-	for line := range strings.Lines(text) {
-		key, _, _ := strings.Cut(line, "=")
-		if strings.Count(key, ".") > maxConfigDepth {
-			return true
-		}
-		for _, c := range []byte(line) {
-			switch c {
-			case '[', '{':
-				if depth++; depth > maxConfigDepth {
-					return true
-				}
-			case ']', '}':
-				depth = max(depth-1, 0)
+func (l *layer) takeTrust() {
+	projects := take(l, keyProjects, "a table", asTable)
+	if projects == nil {
+		return
+	}
+	l.problem, l.trust = projects.mistake, map[string]setting[trustLevel]{}
+	var mistake *tracer.Decision
+	for dir, raw := range projects.value {
+		table, isTable := asTable(raw)
+		level, present := table[keyTrustLevel]
+		name, _ := asString(level)
+		entry := setting[trustLevel]{value: trustLevel(name), from: l}
+		if !isTable || present && entry.value != trusted && entry.value != untrusted {
+			if mistake == nil {
+				mistake = l.fail(l.at(keyProjects).Line, `make each trust_level "trusted" or "untrusted"`,
+					"An entry under %s has no valid %s.", keyProjects, keyTrustLevel)
 			}
+			entry.mistake = mistake
 		}
+		l.trust[dir] = entry
 	}
-	return false
 }
 
-func (l *layer) fail(line int, fix, reason string, args ...any) {
+func (l *layer) fail(line int, fix, reason string, args ...any) *tracer.Decision {
 	d := l.file.Under(ruleRefuses).Skip(tracer.ParseError, reason, args...).WithFix("%s", fix).
 		Raise(tracer.Concern{ID: tracer.FindingSettingsIgnored, At: l.file.At(line)})
-	l.problem = &d
+	return &d
+}
+
+func (l *layer) retired(key string) tracer.Decision {
+	return *l.fail(l.at(key).Line, "move the profile's settings to NAME.config.toml in the Codex home, and pass --profile NAME",
+		"Its %s setting is retired.", key)
+}
+
+func (l *layer) hasProfileTable(name string) bool {
+	if l == nil {
+		return false
+	}
+	tables, _ := l.table[keyProfiles].(map[string]any)
+	return tables[name] != nil
+}
+
+// unreadable reports whether Codex fails to get text from the file at all.
+func (l *layer) unreadable() bool {
+	return l.stopsCodex() && (l.problem.Status == tracer.Unreadable || !utf8.ValidString(l.text))
+}
+
+// stopsCodex tells a problem that is Codex's too from one of ours, and from a dangling link, which Codex takes for no file.
+func (l *layer) stopsCodex() bool {
+	return l.problem != nil && (l.problem.Status == tracer.ParseError || l.problem.Status == tracer.Unreadable)
 }
 
 func take[T any](l *layer, key, wanted string, convert func(any) (T, bool)) *setting[T] {
@@ -139,10 +182,10 @@ func take[T any](l *layer, key, wanted string, convert func(any) (T, bool)) *set
 	}
 	value, ok := convert(raw)
 	if !ok {
-		l.fail(l.at(key).Line, fmt.Sprintf("make %s %s", key, wanted), "Its %s is not %s.", key, wanted)
-		return nil
+		mistake := l.fail(l.at(key).Line, fmt.Sprintf("make %s %s", key, wanted), "Its %s is not %s.", key, wanted)
+		return &setting[T]{from: l, mistake: mistake}
 	}
-	return &setting[T]{value, l}
+	return &setting[T]{value: value, from: l}
 }
 
 func asString(raw any) (string, bool) {
@@ -166,17 +209,9 @@ func asStrings(raw any) ([]string, bool) {
 	return texts, ok
 }
 
-func asTrust(raw any) (map[string]trustLevel, bool) {
-	projects, ok := raw.(map[string]any)
-	levels := map[string]trustLevel{}
-	for path, entry := range projects {
-		table, isTable := entry.(map[string]any)
-		level, present := table["trust_level"]
-		name, _ := level.(string)
-		levels[path] = trustLevel(name)
-		ok = ok && isTable && (!present || levels[path] == trusted || levels[path] == untrusted)
-	}
-	return levels, ok
+func asTable(raw any) (map[string]any, bool) {
+	table, ok := raw.(map[string]any)
+	return table, ok
 }
 
 // at finds the line on which a key is set, or failing that the first to mention it.
@@ -190,45 +225,4 @@ func (l *layer) at(key string) tracer.Location {
 		}
 	}
 	return l.file.At(words.LineAt(l.text, max(strings.Index(l.text, key), 0)))
-}
-
-// ignoredKeys decides on each instruction setting that is written where it does nothing.
-func (l *layer) ignoredKeys(kind tracer.Kind) []tracer.Decision {
-	var ignored []tracer.Decision
-	note := func(rule *tracer.Rule, key, fix, reason string, args ...any) {
-		ignored = append(ignored, l.file.Under(rule).Skip(tracer.Excluded, reason, args...).WithFix("%s", fix).
-			Raise(tracer.Concern{ID: tracer.FindingSettingsIgnored, At: l.at(key)}))
-	}
-	for _, key := range []string{keyMaxBytes, keyFallbacks, keyMarkers} {
-		if table := holder(l.table, key); table != "" && l.table[key] == nil {
-			note(ruleTopLevelKeys, key, "move it above the first [table] header", "%s is below [%s], so it belongs to that table and does nothing.", key, table)
-		}
-	}
-	if l.table[keyRetired] != nil {
-		note(ruleNoSwitches, keyRetired, "rename it to "+keyPromptFile, "%s is retired and does nothing.", keyRetired)
-	}
-	if kind == tracer.KindProject && l.table[keyMarkers] != nil {
-		note(ruleProjectConfig, keyMarkers, "move it to ~/.codex/config.toml", "%s does nothing in a project's config.", keyMarkers)
-	}
-	if l.fallbacks != nil {
-		if i := slices.IndexFunc(l.fallbacks.value, func(name string) bool { return strings.Contains(name, "/") }); i >= 0 {
-			note(ruleFallbackNames, keyFallbacks, "give a plain file name, or link one to that file",
-				`The fallback name "%s" holds a slash, so Codex drops it.`, l.fallbacks.value[i])
-		}
-	}
-	return ignored
-}
-
-// holder names the first table below the top level that has the key.
-func holder(table map[string]any, key string) string {
-	for _, name := range slices.Sorted(maps.Keys(table)) {
-		inner, _ := table[name].(map[string]any)
-		if inner[key] != nil {
-			return name
-		}
-		if deeper := holder(inner, key); deeper != "" {
-			return name + "." + deeper
-		}
-	}
-	return ""
 }

@@ -3,6 +3,7 @@ package codex
 import (
 	"path"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ruletrace/ruletrace/profiles/internal/chars"
 	"github.com/ruletrace/ruletrace/tracer"
@@ -27,11 +28,13 @@ func (c *client) sendBasePrompt() bool {
 	}
 	cause := named.from.at(keyPromptFile)
 	d, raw, ok := c.Text(c.Consider(c.Files.Stat(where), kind, ruleBasePrompt).CausedBy(cause))
-	text := strings.TrimSpace(chars.Decode(raw))
+	text := strings.TrimSpace(raw)
 	switch {
 	case d.Status == tracer.Blocked || d.Status == tracer.Limit:
 		c.record.Add(d)
 		return true
+	case ok && !utf8.ValidString(raw):
+		d = d.Skip(tracer.ParseError, "It is not valid UTF-8.").WithFix("save the file as UTF-8")
 	case ok && text != "":
 		d = d.Load(len(raw), "%s in %s makes it the base prompt, in place of Codex's own.", keyPromptFile, cause.Path)
 		c.record.Add(d)
@@ -56,18 +59,27 @@ func (c *client) sendSetting(key string, text *setting[string], rule *tracer.Rul
 	c.record.Send(d, text.value)
 }
 
-func (c *client) sendManagedText() {
+// sendManagedText reports whether Codex starts.
+func (c *client) sendManagedText() bool {
 	if !c.IncludeUser {
-		return
+		return true
 	}
-	switch l := c.readLayer(path.Join(c.systemDir(), "requirements.toml"), tracer.KindManaged); {
+	switch l := c.readLayer(path.Join(c.systemDir(), requirementsFile), tracer.KindManaged); {
 	case l == nil:
+	case l.stopsCodex():
+		c.refuse(*l.problem)
+		return false
 	case l.problem != nil:
 		c.record.Add(*l.problem)
 	default:
-		text, _ := asString(l.table[keyManagedText])
-		c.sendSetting(keyManagedText, &setting[string]{text, l}, ruleManagedText)
+		text := take(l, keyManagedText, "a string", asString)
+		if text.wrong() != nil {
+			c.refuse(*text.mistake)
+			return false
+		}
+		c.sendSetting(keyManagedText, text, ruleManagedText)
 	}
+	return true
 }
 
 // sendGlobalFile differs from a project folder's choice in that a blank file gives way to the next name.
@@ -78,6 +90,7 @@ func (c *client) sendGlobalFile() {
 	var decisions []tracer.Decision
 	winner := -1
 	for _, name := range []string{overrideFile, agentsFile} {
+		c.AdmitUser(path.Join(c.home, name))
 		file := c.Files.Stat(path.Join(c.home, name))
 		if file.Kind == snapshot.Absent {
 			continue
@@ -94,7 +107,7 @@ func (c *client) sendGlobalFile() {
 		} else if ok {
 			d = d.Skip(tracer.Empty, "It has no text.")
 		}
-		if d.Status == tracer.Loaded || d.Status == tracer.Blocked && file.Kind == snapshot.Regular {
+		if d.Status == tracer.Loaded || d.Status == tracer.Limit || d.Status == tracer.Blocked && file.Kind == snapshot.Regular {
 			winner = len(decisions)
 		}
 		decisions = append(decisions, d)

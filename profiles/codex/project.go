@@ -9,6 +9,9 @@ import (
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 )
 
+// maxNameBytes is the longest name that the usual file systems will look up.
+const maxNameBytes = 255
+
 // choice is what one folder offers. Names that were passed over come before the chosen file, and those it hides after.
 type choice struct {
 	passed []tracer.Decision
@@ -57,7 +60,7 @@ func (c *client) fileNames() []string {
 	}
 	for _, name := range c.config.fallbacks.value {
 		name = strings.TrimSpace(name)
-		if name != "" && name != "." && name != ".." && !strings.Contains(name, "/") && !slices.Contains(names, name) {
+		if name != "" && name != "." && name != ".." && !strings.ContainsAny(name, "/\x00") && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -69,6 +72,11 @@ func (c *client) choose(dir string) choice {
 	var folder choice
 	for _, name := range c.names {
 		file := c.Files.Stat(path.Join(dir, name))
+		if len(name) > maxNameBytes && folder.chosen == nil && !folder.fatal {
+			d := c.Consider(file, tracer.KindProject, ruleLinks).Skip(tracer.Unreadable, "This name is too long for a file.").
+				WithFix("remove it from %s", keyFallbacks)
+			folder.passed, folder.fatal = append(folder.passed, d), true
+		}
 		if file.Kind == snapshot.Absent {
 			continue
 		}
@@ -82,7 +90,7 @@ func (c *client) choose(dir string) choice {
 		case !folder.fatal:
 			d, _, _ = c.Text(d.Under(ruleLinks))
 			folder.passed = append(folder.passed, d)
-			folder.fatal = file.Kind == snapshot.Loop || file.Kind == snapshot.Unreachable
+			folder.fatal = file.Kind == snapshot.Loop || file.Kind == snapshot.Unreachable || file.BelowFile
 		}
 	}
 	return folder
@@ -90,8 +98,7 @@ func (c *client) choose(dir string) choice {
 
 // veto gives what turns every project file away, if anything does.
 func (c *client) veto(choices []choice, b *budget) func(tracer.Decision) tracer.Decision {
-	if from := c.distrust(); from != nil {
-		cause := from.at(string(untrusted))
+	if cause, found := c.distrust(); found {
 		return func(d tracer.Decision) tracer.Decision {
 			return d.Under(ruleUntrusted).CausedBy(cause).
 				Skip(tracer.Excluded, "%s marks this project untrusted, so Codex sends no project file.", cause.Path).
@@ -112,7 +119,7 @@ func (c *client) veto(choices []choice, b *budget) func(tracer.Decision) tracer.
 				d = d.Under(ruleLinks).CausedBy(broken.At(0))
 				d.Confidence = broken.Confidence
 				return d.Skip(tracer.Excluded, "Codex fails on %s, and then drops every project file.", broken.Path).
-					WithFix("repair or delete %s", broken.Path)
+					WithFix("%s: %s", broken.Path, broken.Fix)
 			}
 		}
 	}

@@ -21,7 +21,7 @@ var (
 		"codex-home-moves-global-file-and-config", "codex-home-inside-project", "codex-home-equal-to-project-root")
 	ruleConfigLayers = catalogue.Documented("config-layers", basics,
 		"Settings merge from the system file, the user's, the profile, trusted project files, the command line and the managed file, each beating the one before.",
-		"system-user-and-managed-config", "nearest-project-config-wins", "command-line-overrides-project-config")
+		"system-user-and-managed-config", "nearest-project-config-wins", "command-line-overrides-project-config", "overridden-wrong-type-does-no-harm")
 	ruleProfileFile = catalogue.Documented("profile-file", advanced,
 		"A profile is the file NAME.config.toml in the Codex home; [profiles.NAME] tables are never applied.",
 		"profile-sits-between-user-and-project")
@@ -36,7 +36,7 @@ var (
 		"project-config-needs-trust", "trust-path-must-match-exactly", "untrusted-middle-folder-loses-only-its-config", "marker-root-trust-counts-for-config-only")
 	_ = catalogue.Observed("trust-repository", trustSource,
 		"A worktree inherits the trust of its main checkout, and a submodule inherits none.",
-		"worktree-inherits-trust", "git-file-marks-the-root")
+		"worktree-inherits-trust", "bare-repository-passes-on-no-trust", "git-file-beside-bare-repository-passes-on-trust", "git-file-marks-the-root")
 	ruleUntrusted = catalogue.Observed("untrusted-project", basics,
 		"No project file is sent if the launch folder, or failing an entry for it the repository, is marked untrusted.",
 		"untrusted-project-loses-agents-md", "launch-folder-trust-beats-root", "untrusted-launch-folder-drops-root-file", "project-config-can-untrust-itself")
@@ -59,14 +59,15 @@ var (
 		"A blank project file sends nothing, yet still hides the other names in its folder.",
 		"empty-file-shadows-in-project-not-globally")
 	ruleLinks = catalogue.Observed("links-and-folders", walkSource,
-		"Links are followed anywhere, a folder or a dangling link gives way to the next name, and a link loop loses every project file.",
-		"symlinks-are-followed", "folders-and-dangling-links-do-not-shadow", "symlink-loop-drops-all-project-files")
+		"Links are followed anywhere, a folder or a dangling link gives way to the next name, and a name that cannot be examined, such as a link loop, loses every project file.",
+		"symlinks-are-followed", "folders-and-dangling-links-do-not-shadow", "symlink-loop-drops-all-project-files",
+		"link-through-a-file-drops-all-project-files", "overlong-fallback-name-drops-all-project-files")
 	ruleSharedBudget = catalogue.Observed("shared-budget", walkSource,
 		"All project files share project_doc_max_bytes (32,768 by default), spent in raw bytes from the root down.",
 		"budget-exact-fit", "budget-counts-raw-bytes")
 	ruleBudgetCut = catalogue.Observed("budget-cut", walkSource,
 		"The file that crosses the limit is cut at that byte with no notice to the model, and later files are dropped.",
-		"budget-one-byte-over", "budget-cuts-inside-a-character")
+		"budget-one-byte-over", "budget-cuts-inside-a-character", "blank-file-cut-inside-a-character-spends-budget")
 	ruleBudgetZero = catalogue.Observed("budget-zero", walkSource,
 		"A limit of 0 turns project files off and leaves the global file.",
 		"budget-zero-keeps-global-file")
@@ -78,12 +79,12 @@ var (
 		"config-instructions-come-first", "nearest-project-config-wins", "base-prompt-file-beats-instructions-key")
 	ruleManagedText = catalogue.Observed("managed-instructions", advanced,
 		"additional_developer_instructions in the system's requirements.toml is sent last.",
-		"instructions-key-and-managed-text")
+		"instructions-key-and-managed-text", "requirements-file-is-no-config-layer")
 	ruleNoSwitches = catalogue.Observed("no-switches", advanced,
 		"CODEX_DISABLE_PROJECT_DOC and experimental_instructions_file do nothing.",
 		"instructions-key-and-managed-text")
 	ruleRefuses = catalogue.Observed("refuses-to-start", basics,
-		"Codex does not start on a damaged config that it trusts, a retired profile setting, a missing CODEX_HOME, or a missing or blank model_instructions_file.")
+		"Codex does not start on a config that it cannot read, a damaged one that it trusts, a retired profile setting, a missing CODEX_HOME, or a model_instructions_file that is missing, blank or not UTF-8.")
 	_ = catalogue.Observed("verbatim-text", walkSource,
 		"Text is sent as it is: @paths are not imported, and front matter and comments stay.",
 		"text-is-not-interpreted")

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
+	"github.com/ruletrace/ruletrace/tracer/words"
 )
 
 // trustLevel is "" for an entry that gives none.
@@ -35,19 +37,25 @@ func (c *client) trustsConfig(dir, root string) bool {
 	return false
 }
 
-// distrust gives the layer that marks the project untrusted, or nil.
-func (c *client) distrust() *layer {
+// distrust finds the entry that marks the project untrusted.
+func (c *client) distrust() (tracer.Location, bool) {
 	if len(c.config.trust) == 0 {
-		return nil
+		return tracer.Location{}, false
 	}
-	entry, found := c.trustEntry(c.Cwd)
-	if !found {
-		entry, _ = c.trustEntry(c.repository())
+	dir := c.Cwd
+	if _, found := c.trustEntry(dir); !found {
+		dir = c.repository()
 	}
+	entry, _ := c.trustEntry(dir)
 	if entry.value != untrusted {
-		return nil
+		return tracer.Location{}, false
 	}
-	return entry.from
+	text := entry.from.text
+	offset := max(strings.Index(text, dir+`"`), strings.Index(text, dir+"'"))
+	if offset < 0 {
+		return entry.from.at(string(untrusted)), true
+	}
+	return entry.from.file.At(words.LineAt(text, offset)), true
 }
 
 // repository is the checkout whose trust the launch folder inherits: for a worktree the main one, for a submodule none.
@@ -72,5 +80,10 @@ func (c *client) mainCheckout(dir string, git snapshot.GitMarker) string {
 	if path.Dir(resolve(git.Dir)) != path.Join(common, "worktrees") || resolve(git.BackLink) != resolve(path.Join(dir, ".git")) {
 		return ""
 	}
-	return path.Dir(common)
+	// A bare repository belongs to no checkout, unless the .git beside it points there.
+	checkout := path.Dir(common)
+	if owned := c.Files.GitMarker(checkout).Dir; owned == "" || resolve(owned) != common {
+		return ""
+	}
+	return checkout
 }

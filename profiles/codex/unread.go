@@ -12,7 +12,11 @@ import (
 func (c *client) Unread(file snapshot.File, owner string, _ *tracer.Target) tracer.Decision {
 	d := c.Consider(file, tracer.KindProject, ruleRootToCwd)
 	inFolder := path.Dir(file.Path) == owner
-	switch {
+	switch fallbacks := c.ifTrusted.fallbacks; {
+	case inFolder && !slices.Contains(c.names, file.Name()) && fallbacks != nil && fallbacks.from != nil && slices.Contains(fallbacks.value, file.Name()):
+		d = d.Under(ruleConfigTrust).CausedBy(fallbacks.from.at(keyFallbacks))
+		d.Confidence = tracer.HostDependent
+		return d.Skip(tracer.NotRead, "%s makes this a fallback name, but only for users who trust the project.", fallbacks.from.file.Path)
 	case !inFolder || !slices.Contains(c.names, file.Name()):
 		d = d.Under(ruleOnePerFolder).Skip(tracer.NotRead, "Codex opens no names but %s, and follows no imports.", words.List(c.names, len(c.names)))
 		if inFolder && snapshot.Within(owner, c.Cwd) && c.choose(owner).chosen == nil {
