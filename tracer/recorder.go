@@ -1,5 +1,7 @@
 package tracer
 
+import "slices"
+
 // Recorder collects one phase of a profile's work. Order, totals and warnings are derived from it.
 type Recorder struct {
 	timing    Phase
@@ -25,6 +27,7 @@ type Gauge struct {
 
 // Add records decisions, in the order in which the model gets their text.
 func (r *Recorder) Add(decisions ...Decision) {
+	r.decisions = slices.Grow(r.decisions, len(decisions))
 	for _, d := range decisions {
 		r.decisions = append(r.decisions, r.finish(d))
 	}

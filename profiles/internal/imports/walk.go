@@ -14,7 +14,7 @@ import (
 // Limits of our own, for one top file. A client that repeats imports turns 20 files of 20 imports into millions.
 const (
 	maxFiles    = 2_000
-	maxMentions = 50_000
+	maxMentions = 10_000
 	maxDepth    = 100
 	maxText     = snapshot.MaxFileSize
 )
