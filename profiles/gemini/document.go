@@ -1,6 +1,7 @@
 package gemini
 
 import (
+	"cmp"
 	"math"
 	"path"
 	"slices"
@@ -22,8 +23,15 @@ type document struct {
 type expansion struct {
 	format importFormat
 	// nodes are the file and then its imports, less the prose. There are none if the file was not read.
-	nodes    []*imports.Node
-	comments map[*imports.Node]string
+	nodes      []*imports.Node
+	insertions map[*imports.Node][]insertion // by importer
+}
+
+// insertion is what takes the place of one mention in the tree format: a file, or else a fixed text.
+type insertion struct {
+	imports.Mention
+	file *imports.Node
+	text string
 }
 
 type expansionKey struct {
@@ -66,12 +74,23 @@ func (c *client) followImports(top *imports.Node, key expansionKey) *expansion {
 		rule = ruleImportFlat
 	}
 	imports.Walk(c.Launch, top, rule, im)
-	return &expansion{key.format, slices.Collect(top.All()), im.comments}
+	e := &expansion{key.format, slices.Collect(top.All()), map[*imports.Node][]insertion{}}
+	for _, n := range e.nodes {
+		for _, child := range n.Children {
+			in := insertion{Mention: child.Mention, text: cmp.Or(im.comments[child], "@"+child.Mention.Path)}
+			if wasRead(child) {
+				in.file = child
+			}
+			e.insertions[n] = append(e.insertions[n], in)
+		}
+		n.Children = nil // the expansion is kept, and prose may be most of these
+	}
+	return e
 }
 
 // decisions lists the file's decision and then its imports', in step with nodes.
 func (doc document) decisions() []tracer.Decision {
-	decisions := []tracer.Decision{doc.Decision}
+	decisions := append(make([]tracer.Decision, 0, 1+len(doc.nodes)), doc.Decision)
 	for _, n := range doc.nodes[min(1, len(doc.nodes)):] {
 		decisions = append(decisions, n.Decision)
 	}
@@ -122,9 +141,9 @@ type piece struct {
 
 type splicer struct {
 	spliced
-	comments map[*imports.Node]string
-	out      strings.Builder
-	keep     int
+	insertions map[*imports.Node][]insertion
+	out        strings.Builder
+	keep       int
 }
 
 // splice measures the whole text, and keeps the first bytes of it.
@@ -135,31 +154,26 @@ func (e *expansion) splice(keep int) spliced {
 	top := e.nodes[0]
 	end := len(strings.TrimRightFunc(top.Text, chars.IsJSSpace))
 	start := end - len(chars.TrimJS(top.Text))
-	if len(top.Children) == 0 {
+	if len(e.insertions) == 0 {
 		return spliced{top.Text[start:end], end - start, map[*imports.Node][]piece{top: {{start: start, end: end}}}}
 	}
-	s := splicer{spliced: spliced{pieces: map[*imports.Node][]piece{}}, comments: e.comments, keep: keep}
+	s := splicer{spliced: spliced{pieces: map[*imports.Node][]piece{}}, insertions: e.insertions, keep: keep}
 	s.file(top, start, end)
 	s.head = s.out.String()
 	return s.spliced
 }
 
 func (s *splicer) file(n *imports.Node, start, end int) {
-	for _, child := range n.Children {
-		mention := child.Mention
-		s.own(n, start, mention.Start)
-		s.place(n, piece{s.size, mention.Start, mention.End, true})
-		start = mention.End
-		switch comment, refused := s.comments[child]; {
-		case refused:
-			s.write(comment)
-		case wasRead(child):
-			s.write("<!-- Imported from: " + mention.Path + " -->\n")
-			s.file(child, 0, len(child.Text))
-			s.write("\n<!-- End of import from: " + mention.Path + " -->")
-		default:
-			s.write(n.Text[mention.Start:mention.End])
+	for _, in := range s.insertions[n] {
+		s.own(n, start, in.Start)
+		s.place(n, piece{s.size, in.Start, in.End, true})
+		if start = in.End; in.file == nil {
+			s.write(in.text)
+			continue
 		}
+		s.write("<!-- Imported from: " + in.Path + " -->\n")
+		s.file(in.file, 0, len(in.file.Text))
+		s.write("\n<!-- End of import from: " + in.Path + " -->")
 	}
 	s.own(n, start, max(start, end))
 }

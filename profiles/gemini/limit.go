@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path"
 	"sort"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/ruletrace/ruletrace/profiles/internal/chars"
@@ -82,16 +83,17 @@ func nearLimit(d tracer.Decision, size int) tracer.Decision {
 
 // cut decides on a context file, or on one of its imports, of whose text the end does not arrive.
 func (c *client) cut(d tracer.Decision, file *addedFile, n *imports.Node, b budget) tracer.Decision {
-	loses := func(kept int) bool { return chars.TrimJS(n.Text[kept:]) != "" }
+	own := tracer.Memo(c.Launch, outlineKey(d.File.Real), func() outline { return outlineOf(n.Text) })
+	loses := func(kept int) bool { return kept < own.end }
 	kept := file.kept(n, file.arriving(b.room))
 	if !loses(kept) {
 		return d
 	}
 	included := 0
-	if chars.TrimJS(n.Text[:kept]) != "" {
+	if kept > own.start {
 		included = c.rawOffset(d.File, kept)
 	}
-	d = d.Under(ruleReadLimit).CutAt(n.Text, kept, included,
+	d = d.Under(ruleReadLimit).CutAt(own.text, kept, included,
 		"Gemini CLI cuts the result of a read at %s bytes. The target's text takes %s and the context files after it %s, so %s of this file's %s bytes are lost.",
 		words.Number(readLimit), words.Number(b.taken), words.Number(b.wanted), words.Number(d.BytesAvailable-included), words.Number(d.BytesAvailable))
 	launchThere := "launch Gemini CLI in the folder of " + file.Path + ", since nothing is cut at launch"
@@ -99,6 +101,32 @@ func (c *client) cut(d tracer.Decision, file *addedFile, n *imports.Node, b budg
 		return d.WithFix("shorten the context files by more than %s, or %s", words.Count(b.wanted-readLimit, "byte"), launchThere)
 	}
 	return d.WithFix("%s", launchThere).Raise(tracer.Concern{ID: tracer.FindingTruncated, Minor: true})
+}
+
+type outlineKey string
+
+// outline is all that a cut needs to know of a text. A sweep cuts it anew for each target, however long it is.
+type outline struct {
+	start, end int    // of what is not outer white space
+	text       string // whole as far as a cut can fall, and then only the lines that may be headings or fences
+}
+
+func outlineOf(text string) outline {
+	const enoughMarks = 5000
+	end := len(strings.TrimRightFunc(text, chars.IsJSSpace))
+	start := end - len(chars.TrimJS(text))
+	var short strings.Builder
+	marks := 0
+	for line := range strings.Lines(text) {
+		switch bare := strings.TrimLeft(line, " \t"); {
+		case short.Len() <= start+readLimit:
+			short.WriteString(line)
+		case marks < enoughMarks && (line[0] == '#' || strings.HasPrefix(bare, "```") || strings.HasPrefix(bare, "~~~")):
+			short.WriteString(line)
+			marks++
+		}
+	}
+	return outline{start, end, short.String()}
 }
 
 // rawOffset turns an offset in a file's decoded text into one in its bytes.

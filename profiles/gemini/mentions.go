@@ -9,7 +9,7 @@ import (
 const (
 	importSpace = " \t\n\r"
 	// maxMentions bounds the memory for one file. The walker gives up, and says so, before it is reached.
-	maxMentions = 60_000
+	maxMentions = 20_000
 )
 
 // findMentions lists the imports that lie outside code, in the order of the text.

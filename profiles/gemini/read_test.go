@@ -65,6 +65,8 @@ func TestCut(t *testing.T) {
 			wants: []want{{Path: "src/GEMINI.md", Status: tracer.Loaded}}},
 		{name: "not by lines that are never shown", archive: files("repo/src/GEMINI.md", "a", "repo/src/a.ts", strings.Repeat("x\n", 2000)+"{{fill 400000}}"),
 			wants: []want{{Path: "src/GEMINI.md", Status: tracer.Loaded}}},
+		{name: "far above a heading", archive: files("repo/src/GEMINI.md", "{{fill 200000}}\n```\n# Code\n```\n# Last"),
+			wants: []want{{Path: "src/GEMINI.md", Status: tracer.Truncated, Reason: `Headings lost: "Last".`}}},
 		{name: "nearly", archive: files("repo/src/GEMINI.md", "{{fill 60000}}"),
 			wants: []want{{Path: "src/GEMINI.md", Status: tracer.Loaded, Concern: tracer.FindingNearLimit}}},
 	})
