@@ -114,7 +114,7 @@ func (in *inspection) finding(d *tracer.Decision, concern tracer.Concern, at sig
 		f.Line = d.Cut.Line
 	}
 	if concern.Message == "" && f.Path != d.Path && !strings.Contains(f.Message, d.Path) {
-		f.Message = d.Path + ": " + f.Message
+		f.Message = "This concerns " + d.Path + ". " + f.Message
 	}
 	f.subject = subjectOf(d, concern, f)
 	if f.grouped = concern.Grouped; f.grouped {

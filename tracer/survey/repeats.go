@@ -47,7 +47,10 @@ func (in *inspection) findRepeats(decisions []*tracer.Decision, at sighting) {
 			in.repeats.first[sum] = d
 			continue
 		}
-		if d.File.Real != first.File.Real && d.BytesIncluded < smallestCopy || in.repeats.reported[d.Path] || in.survey.leftOut(d.File.Path) {
+		stub := d.File.Real != first.File.Real && d.BytesIncluded < smallestCopy
+		// One import that is followed twice has its cause in the importer, which is sent twice itself.
+		sameImport := d.Importer() != nil && first.Importer() != nil && *d.Importer() == *first.Importer()
+		if stub || sameImport || in.repeats.reported[d.Path] || in.survey.leftOut(d.File.Path) {
 			continue
 		}
 		in.repeats.reported[d.Path] = true
