@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -15,10 +16,12 @@ import (
 
 func TestMain(m *testing.M) { testbin.Main(m) }
 
-// TestScripts runs testdata/scripts on the real binary. Scripts have two commands of ours:
+// TestScripts runs testdata/scripts on the real binary. Scripts have these commands of ours:
 //
 //	exits CODE ARG...   runs ruletrace, and checks its exit code
 //	example NAME        copies testdata/NAME into the working folder
+//	valid SCHEMA FILE   validates against a schema
+//	fill FILE BYTES     adds prose to a file until it has this size
 func TestScripts(t *testing.T) {
 	binary := testbin.Path(t)
 	testdata, err := filepath.Abs("../testdata")
@@ -40,6 +43,8 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exitsCommand,
+			"valid": validCommand,
+			"fill":  fillCommand,
 			"example": func(ts *testscript.TestScript, _ bool, args []string) {
 				ts.Check(os.CopyFS(ts.MkAbs(args[0]), os.DirFS(filepath.Join(testdata, args[0]))))
 			},
@@ -57,4 +62,11 @@ func exitsCommand(ts *testscript.TestScript, _ bool, args []string) {
 	if strconv.Itoa(code) != args[0] {
 		ts.Fatalf("exit code %d, want %s", code, args[0])
 	}
+}
+
+func fillCommand(ts *testscript.TestScript, _ bool, args []string) {
+	size, err := strconv.Atoi(args[1])
+	ts.Check(err)
+	text := ts.ReadFile(args[0]) + strings.Repeat("Say what you mean.\n", size)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text[:size]), 0o644))
 }
