@@ -1,0 +1,73 @@
+package tui
+
+import (
+	"io"
+	"os/exec"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/ruletrace/ruletrace/profiles"
+	"github.com/ruletrace/ruletrace/tracer"
+)
+
+type panicking struct{ tracer.Profile }
+
+func (panicking) Launch(*tracer.Launch, *tracer.Recorder) tracer.Reader { panic("a bug\x1b[2J") }
+
+// check traces in other goroutines, where a panic would otherwise end the process with code 2.
+func TestAPanicIsAnInternalFailure(t *testing.T) {
+	for _, command := range []string{"matrix", "check"} {
+		var stderr strings.Builder
+		a := app{stdout: io.Discard, stderr: &stderr, registry: []tracer.Profile{panicking{profiles.All()[0]}}}
+		code := a.run([]string{command, ".", "--root", "../testdata/mixed-agent-repo"})
+		if code != exitInternal || !strings.Contains(stderr.String(), `internal failure: a bug\x1b[2J`) {
+			t.Errorf("%s: exit %d, %q", command, code, stderr.String())
+		}
+	}
+}
+
+type failingWriter struct{ err error }
+
+func (w failingWriter) Write([]byte) (int, error) { return 0, w.err }
+
+func TestAFailedWriteIsReportedUnlessThePipeClosed(t *testing.T) {
+	for cause, want := range map[error]int{syscall.ENOSPC: exitInternal, syscall.EPIPE: exitComplete} {
+		var stderr strings.Builder
+		a := app{stdout: failingWriter{cause}, stderr: &stderr, registry: profiles.All()}
+		if code := a.run([]string{"profiles"}); code != want || (stderr.Len() == 0) != (want == exitComplete) {
+			t.Errorf("%v: exit %d, %q", cause, code, stderr.String())
+		}
+	}
+}
+
+func dependencies(t *testing.T, pattern string) []string {
+	t.Helper()
+	out, err := exec.Command("go", "list", "-deps", pattern).Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Fields(string(out))
+}
+
+func TestTheBinaryLinksNoHTTPClient(t *testing.T) {
+	linked := dependencies(t, "..")
+	if !slices.Contains(linked, "github.com/spf13/cobra") || slices.Contains(linked, "net/http") || slices.Contains(linked, "crypto/tls") {
+		t.Errorf("the binary links %v", linked)
+	}
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	const module = "github.com/ruletrace/ruletrace/"
+	for from, allowed := range map[string][]string{
+		"tracer/snapshot": {"tracer/snapshot"}, "tracer/...": {"tracer"}, "profiles/...": {"tracer", "profiles"}, "theme": {"tracer", "theme"},
+	} {
+		for _, imported := range dependencies(t, module+from) {
+			rel, ours := strings.CutPrefix(imported, module)
+			if ours && !slices.ContainsFunc(allowed, func(prefix string) bool { return strings.HasPrefix(rel, prefix) }) {
+				t.Errorf("%s imports %s", from, rel)
+			}
+		}
+	}
+}
