@@ -13,6 +13,7 @@ const (
 	OnRead    = "+"
 	Subfolder = "↳"
 	Changed   = "*"
+	SameFile  = "="
 	Nothing   = "–"
 
 	All  = "●"

@@ -21,9 +21,10 @@ const (
 type Theme struct {
 	Plain, Strong, Faint, Accent lipgloss.Style
 	Good, Warning, Error         lipgloss.Style
-	// Selection and Highlight are laid over other styles: one on the cursor's row, the other on a match or a change.
-	Border, Selection, Highlight lipgloss.Style
+	Border                       lipgloss.Style
 	Heat                         [HeatLevels]lipgloss.Style
+	// These are laid over other styles: on the cursor's row, on a cell that has just changed, and on a match.
+	Selection, Change, Highlight lipgloss.Style
 }
 
 // HeatLevels counts the steps from a light weight of instructions to a heavy one.
@@ -43,6 +44,7 @@ var (
 	border  = shade{"#484f58", "#afb8c1", "8"}
 	// No entry of a palette is sure to be a quiet background.
 	selection = shade{"#303030", "#e4e4e4", ""}
+	change    = shade{"#12345a", "#d7efff", ""}
 )
 
 // New makes the styles. It asks the terminal nothing.
@@ -53,8 +55,8 @@ func New(renderer *lipgloss.Renderer, background Background) Theme {
 		Plain: plain, Strong: plain.Bold(true), Faint: in(faint), Accent: in(accent),
 		Good: in(good), Warning: in(warning), Error: in(failure),
 		Border: in(border), Selection: plain.Bold(true).Background(selection.on(background)),
-		Highlight: plain.Reverse(true),
-		Heat:      [HeatLevels]lipgloss.Style{in(faint), in(good), in(warning), in(failure)},
+		Change: plain.Bold(true).Background(change.on(background)), Highlight: plain.Reverse(true),
+		Heat: [HeatLevels]lipgloss.Style{in(faint), in(good), in(warning), in(failure)},
 	}
 }
 

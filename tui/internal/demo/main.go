@@ -15,7 +15,7 @@ import (
 )
 
 // A script's steps have a bar between them. Each is keys to type, with Go's escapes, or =TEXT to wait for.
-const readmeScript = `=files in all|/invoice.go|=paths|\r|=╮|\t|jjjjl|=NOT READ`
+const readmeScript = `=for details|/invoice.go\r\tjjjjjl|=## `
 
 func main() {
 	var (

@@ -17,6 +17,9 @@ const (
 	margin                = 12
 )
 
+// A long word is set in pieces, so that it stays on the grid in a viewer that ignores textLength.
+const longestWord = 10
+
 // appearance is a terminal's own colours, and the theme that suits them.
 type appearance struct{ theme, foreground, background string }
 
@@ -64,7 +67,7 @@ func runAt(cells []uv.Cell) []uv.Cell {
 	letter := func(c uv.Cell) bool { return len(c.Content) == 1 && c.Content != " " }
 	repeats := first.Content == " " || first.Content == "─"
 	for end < len(cells) && cells[end].Style.Equal(&first.Style) &&
-		(letter(first) && letter(cells[end]) || repeats && cells[end].Content == first.Content) {
+		(letter(first) && letter(cells[end]) && end < longestWord || repeats && cells[end].Content == first.Content) {
 		end++
 	}
 	return cells[:end]

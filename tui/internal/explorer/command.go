@@ -53,9 +53,6 @@ func (m *Model) invocation() invocation {
 // copyCommand uses OSC 52, which needs no helper program and works over SSH. Not every terminal allows it,
 // so the command is shown too.
 func (m *Model) copyCommand() {
-	if m.matrix.answer == nil {
-		return
-	}
 	call, project := m.invocation(), m.project.answer
 	m.start(func() tea.Msg {
 		command := commandLine(call.arguments(project, m.options.Source), project.Request().Host.OS)

@@ -73,6 +73,7 @@ type Model struct {
 	grid          matrixPane
 
 	answers
+	typedAhead []tea.KeyMsg
 	notice     notice
 	watchErr   error
 	background backgroundReply
@@ -133,6 +134,7 @@ func (m *Model) start(cmd tea.Cmd) { m.started = append(m.started, cmd) }
 
 func (m *Model) finish() tea.Cmd {
 	m.sync()
+	m.takeKeys()
 	m.keepCursorsInView()
 	started := m.started
 	m.started = nil

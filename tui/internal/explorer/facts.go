@@ -56,6 +56,13 @@ func place(at tracer.Location) string {
 // explain puts a cell in words, the most useful first, since a small pane shows only the start.
 func (m *Model) explain(selected selection, width int) []styled.Line {
 	f, client, d := m.facts(width), m.client(selected.column), selected.decision()
+	if refusal := m.grid.matrix.Traces[selected.column].Refusal; refusal != "" {
+		f.say(m.ink.failure.Text(client.DisplayName + " would not start, so it sends nothing."))
+		if d == nil {
+			f.say(sentence(refusal))
+			return f.rows
+		}
+	}
 	if d == nil {
 		f.say(m.ink.faint.Text(theme.Nothing + " " + client.DisplayName + " never comes to this file: another client imports it, or is set to read it."))
 		return f.rows

@@ -107,7 +107,7 @@ func (m *Model) drawEntry(row tree.Row, selected bool, width int) styled.Line {
 		step = 2
 	}
 	indent := max(min(row.Depth*step, room-leastName), 0)
-	name := ink.Text(path.Base(row.Path)).Middle(room - indent - marks.Width())
+	name := ink.Text(path.Base(row.Path)).Name(room - indent - marks.Width())
 	cursor := styled.Space(1)
 	if selected {
 		cursor = m.ink.accent.Text(theme.Cursor)

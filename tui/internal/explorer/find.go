@@ -26,8 +26,6 @@ type findPage struct {
 	prompt
 	matches     query[findQuestion, found]
 	cursor, top int
-	// accepted remembers an Enter that came before the matches did.
-	accepted bool
 }
 
 type findQuestion struct {
@@ -50,9 +48,6 @@ func (p *findPage) sync(m *Model) {
 	p.matches.want(m, findQuestion{m.survey.answer, p.text}, findPaths, func() {
 		if p.cursor = within(p.cursor, len(p.matches.answer.best)); p.matches.question.text != asked {
 			p.cursor = 0
-		}
-		if p.accepted && m.page() == p {
-			p.act(m, keys.Accept)
 		}
 	})
 	p.top = layout.Follow(p.top, p.cursor, len(p.matches.answer.best), m.panes().Page.Height-promptRows)
@@ -102,13 +97,14 @@ func preferWhole(match fuzzy.Match, text string) fuzzy.Match {
 	return match
 }
 
+func (p *findPage) matched() bool { return p.matches.answered && p.matches.question.text == p.text }
+
 func (p *findPage) act(m *Model, action keys.Action) {
 	best := p.matches.answer.best
-	p.accepted = action == keys.Accept && !(p.matches.answered && p.matches.question.text == p.text)
 	switch {
 	case action != keys.Accept:
 		p.cursor = within(p.cursor+distance(action, m.panes().Page.Height-promptRows), len(best))
-	case !p.accepted && len(best) > 0:
+	case len(best) > 0:
 		m.goTo(path.Join(m.root(), best[p.cursor].Str))
 	}
 }

@@ -23,6 +23,8 @@ type matrixPane struct {
 
 	chosen           string // the file of the row last chosen, so that the cursor stays on it from path to path
 	row, column, top int
+	// pinned keeps the chosen cell until the selected path's matrix is in.
+	pinned bool
 }
 
 type gridRow struct {
@@ -115,14 +117,28 @@ func (m *Model) rebuildMatrix() {
 	} else {
 		g.noteChanges(before.all)
 	}
-	if moved && m.focus == layout.OnTree && len(m.pages) == 0 && g.indexOf(g.all, matrix.Target.Path) >= 0 {
-		g.chosen = matrix.Target.Path
+	if moved && !g.pinned {
+		g.chooseOwnRow()
 	}
+	g.pinned = g.pinned && matrix.Target.Path != m.files.Selected()
 	g.filter()
 	if slices.ContainsFunc(g.all, func(r gridRow) bool {
 		return !m.files.IsMarked(r.file) && r.isInstructions() && m.inProject(r.file)
 	}) {
 		m.markInstructionFiles()
+	}
+}
+
+// chooseOwnRow explains a selected instruction file itself, for a client that sends it if there is one.
+func (g *matrixPane) chooseOwnRow() {
+	own := g.indexOf(g.all, g.matrix.Target.Path)
+	if own < 0 {
+		return
+	}
+	g.chosen = g.matrix.Target.Path
+	sends := func(c gridCell) bool { return c.decisions.Sent() > 0 }
+	if first := slices.IndexFunc(g.all[own].cells, sends); first >= 0 && !sends(g.all[own].cells[g.column]) {
+		g.column = first
 	}
 }
 

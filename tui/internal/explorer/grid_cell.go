@@ -34,9 +34,15 @@ func (m *Model) drawCell(cell gridCell, width int, worded bool) styled.Line {
 func wordings(cell gridCell, worded bool) [][]string {
 	d := cell.decision()
 	glyph, label := theme.Glyph(d.Status), strings.ToLower(d.Status.Label())
+	if d.SameAs != "" {
+		return [][]string{{theme.SameFile, "same file"}, {theme.SameFile, "same"}, {theme.SameFile}}
+	}
 	if !d.Status.Sent() {
 		if !worded && !d.Status.Warns() && d.Status != tracer.Empty {
 			label = ""
+		}
+		if worded {
+			return [][]string{{glyph, label}}
 		}
 		return [][]string{{glyph, label}, {glyph}}
 	}
@@ -60,49 +66,41 @@ func wordings(cell gridCell, worded bool) [][]string {
 		timing, sign = "on read", theme.OnRead
 	}
 	all := [][]string{
-		{glyph, order, timing, amiss, times},
+		{glyph, order, timing, amiss, times}, {glyph, order, strings.TrimPrefix(timing, "on "), amiss, times},
 		{glyph, order, sign, amiss, times}, {glyph, order + sign + times, amiss}, {glyph, amiss, times}, {glyph, order + sign}, {glyph},
 	}
 	if !worded {
-		return all[1:]
+		return all[2:]
 	}
 	return all
 }
 
-// legend spells out the signs in view, where the cells are too narrow to.
+// legend parts the files from the totals. It spells out the signs in view, where the cells are too narrow to.
 func (m *Model) legend(shown []gridRow, shape matrixShape) styled.Line {
-	var entries []string
+	var onRead, elsewhere bool
+	statuses := map[tracer.Status]bool{}
+	for _, row := range shown {
+		for _, cell := range row.cells {
+			d := cell.decision()
+			if elsewhere = elsewhere || cell.elsewhere; d != nil && !cell.elsewhere && d.SameAs == "" && !shape.worded {
+				statuses[d.Status] = true
+				onRead = onRead || d.Status.Sent() && d.Timing == tracer.Lazy
+			}
+		}
+	}
+	line := styled.Space(1)
 	add := func(when bool, sign, meaning string) {
-		if entry := sign + " " + meaning; when && !slices.Contains(entries, entry) {
-			entries = append(entries, entry)
-		}
-	}
-	has := func(test func(gridCell, *tracer.Decision) bool) bool {
-		return !shape.worded && slices.ContainsFunc(shown, func(row gridRow) bool {
-			return slices.ContainsFunc(row.cells, func(c gridCell) bool { return c.decision() != nil && test(c, c.decision()) })
-		})
-	}
-	add(len(m.grid.changed) > 0, theme.Changed, "changed")
-	for _, status := range tracer.Statuses() {
-		add(status != tracer.Truncated && has(func(c gridCell, d *tracer.Decision) bool { return d.Status == status && !c.elsewhere }),
-			theme.Glyph(status), strings.ToLower(status.Label()))
-		if status == tracer.Loaded {
-			add(has(func(c gridCell, d *tracer.Decision) bool {
-				return d.Status.Sent() && d.Timing == tracer.Lazy && !c.elsewhere
-			}),
-				theme.OnRead, "on read")
-			add(has(func(c gridCell, _ *tracer.Decision) bool { return c.elsewhere }), theme.Subfolder, "subfolder")
-		}
-	}
-	room := shape.names
-	for _, width := range shape.columns {
-		room += width
-	}
-	var line styled.Line
-	for i, entry := range entries {
-		if next := styled.Join(line, styled.Space(min(i+1, 2)), m.ink.faint.Text(entry)); next.Width() <= room+2 {
+		if next := styled.Join(line, m.ink.faint.Text(sign+" "+meaning+"  ")); when && next.Width() <= shape.width {
 			line = next
 		}
 	}
-	return line
+	add(len(m.grid.changed) > 0, theme.Changed, "changed")
+	for _, status := range tracer.Statuses() {
+		add(statuses[status] && status != tracer.Truncated, theme.Glyph(status), strings.ToLower(status.Label()))
+		if status == tracer.Loaded {
+			add(onRead, theme.OnRead, "on read")
+			add(elsewhere, theme.Subfolder, "from a subfolder")
+		}
+	}
+	return styled.Join(line, m.ink.border.Repeat("─", shape.width-line.Width()-1))
 }

@@ -24,6 +24,7 @@ const totalsRows = 4
 
 // matrixShape is how the pane's room is shared out.
 type matrixShape struct {
+	width   int
 	names   int
 	columns []int
 	rows    int // files in view
@@ -38,7 +39,7 @@ func (m *Model) measureMatrix(r layout.Rect) matrixShape {
 	if room-clients*wordedColumn < leastNames {
 		width = min(compactColumn, max(room*2/3/clients, 2))
 	}
-	s := matrixShape{names: room, rows: r.Height - 1, worded: width >= wordedColumn, totals: r.Height >= totalsRows+4}
+	s := matrixShape{width: r.Width, names: room, rows: r.Height - 1, worded: width >= wordedColumn, totals: r.Height >= totalsRows+4}
 	for column := range clients {
 		own := width
 		if width >= compactColumn {
@@ -145,12 +146,12 @@ func (m *Model) drawRow(row gridRow, selected bool, shape matrixShape) styled.Li
 		width := shape.columns[column] - 1
 		text := m.drawCell(cell, width, shape.worded)
 		if m.grid.changed[cellKey{row.file, column}] {
-			text = styled.Join(m.drawCell(cell, width-1, shape.worded).Over(m.ink.highlight), m.ink.accent.Text(theme.Changed))
+			text = styled.Spread(m.drawCell(cell, width-1, shape.worded), m.ink.accent.Text(theme.Changed), width).Over(m.ink.change)
 		}
 		line = styled.Join(line, gap(column), text.Fit(width))
 	}
 	if line = styled.Join(line, gap(len(row.cells))); focused {
-		return line.Over(m.ink.selection)
+		return line.Fit(shape.width).Under(m.ink.selection)
 	}
 	return line
 }
@@ -179,7 +180,7 @@ func (m *Model) drawTotals(shape matrixShape) []styled.Line {
 	}
 	onRead := "on read"
 	if m.grid.overview {
-		onRead = "on read, at root"
+		onRead = "on read at root"
 	}
 	return []styled.Line{
 		shape.line(ink.faint.Text("at launch"), func(i int) styled.Line {

@@ -72,6 +72,7 @@ func (m *Model) helpLegend(width int) []styled.Line {
 	for _, status := range tracer.Statuses() {
 		entry(ink.status[status].Text(theme.Glyph(status)+" "+strings.ToLower(status.Label())), status.Meaning())
 	}
+	entry(ink.faint.Text(theme.SameFile+" same file"), "the client gets it under another, linked name")
 	entry(ink.faint.Text(theme.Nothing), "the client never comes to this import or setting")
 
 	rows = append(rows, nil, ink.strong.Text("When it arrives"))
@@ -80,14 +81,14 @@ func (m *Model) helpLegend(width int) []styled.Line {
 	entry(ink.good.Text(theme.Subfolder+" subfolder"), "only if the client is launched from a subfolder")
 	entry(ink.good.Text("1 2 3"), "its place in the text, where the order is fixed")
 	entry(ink.good.Text("×2"), "the client sends it twice")
-	entry(ink.accent.Text(theme.Changed).Over(ink.highlight), "this cell has just changed")
+	entry(ink.accent.Text(theme.Changed).Over(ink.change), "this cell has just changed")
 
 	rows = append(rows, nil, ink.strong.Text("In the tree"))
 	entry(ink.accent.Text(theme.Instructions), "an instruction file")
 	entry(ink.warning.Text(theme.Finding), "a finding, here or in this folder")
 	entry(ink.accent.Text(theme.LaunchFolder), "the launch folder")
 	entry(ink.faint.Text(theme.Link), "a symbolic link")
-	entry(ink.heat[1].Text("24 KB"), "the instructions sent for this path; for a folder, its heaviest file")
+	entry(ink.heat[1].Text("24 KB"), "what is sent for this file, or a folder's heaviest")
 	var scale styled.Line
 	for level, from := range heatSteps {
 		scale = styled.Join(scale, ink.heat[level+1].Text("from "+words.Size(from)+"  "))

@@ -35,7 +35,43 @@ func (m *Model) press(pressed tea.KeyMsg) {
 		}
 		return
 	}
-	action := m.keys.Action(pressed, m.scope())
+	// Neither may be stuck behind a long wait, and a first survey can be one.
+	if _, finding := m.page().(*findPage); pressed.Type == tea.KeyCtrlC || pressed.Type == tea.KeyEsc && finding && !m.survey.answered {
+		m.typedAhead = nil
+	}
+	m.typedAhead = append(m.typedAhead, pressed)
+}
+
+// takeKeys handles the keys that have been typed. One that acts on an answer which is still on its way waits for
+// it, with those behind it, so that typing quickly does the same as typing slowly.
+func (m *Model) takeKeys() {
+	for len(m.typedAhead) > 0 {
+		pressed := m.typedAhead[0]
+		action := m.keys.Action(pressed, m.scope())
+		if pressed.Type != tea.KeyCtrlC && m.mustWait(action) {
+			return
+		}
+		m.typedAhead = m.typedAhead[1:]
+		m.takeKey(pressed, action)
+		m.sync()
+	}
+}
+
+func (m *Model) mustWait(action keys.Action) bool {
+	if find, ok := m.page().(*findPage); ok {
+		return action != keys.None && action != keys.Back && !find.matched()
+	}
+	if !m.files.Complete() {
+		return true
+	}
+	if m.scope() == keys.Tree && action != keys.Copy {
+		return false
+	}
+	asked := m.matrix.question
+	return asked.target != m.files.Selected() || asked.cwd != m.cwd
+}
+
+func (m *Model) takeKey(pressed tea.KeyMsg, action keys.Action) {
 	hadNotice := m.notice.text != nil
 	m.notice = notice{}
 	if typist, ok := m.page().(typist); ok && action == keys.None && m.scope() == keys.Prompt {

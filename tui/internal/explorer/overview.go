@@ -32,7 +32,8 @@ func overviewOf(scan *survey.Scan, root *tracer.Matrix) []gridRow {
 		rows[i].differs = rows[i].differs || file.Differs()
 		for column, p := range file.Placements {
 			outdated := p.When == survey.AtLaunch && !sentAtRoot(p.Decision.File.Path, column)
-			settled := sentAtRoot(file.File, column) || p.When == survey.Never && rows[i].cells[column].decision() != nil
+			atRoot := rows[i].cells[column].decision()
+			settled := atRoot != nil && (atRoot.Status.Sent() || atRoot.SameAs != "" || p.When == survey.Never)
 			if p.Decision != nil && !outdated && !settled {
 				d := *p.Decision
 				d.Sequence = 0 // it holds for one target only

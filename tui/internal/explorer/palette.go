@@ -10,7 +10,8 @@ import (
 type palette struct {
 	plain, strong, faint, accent styled.Ink
 	good, warning, failure       styled.Ink
-	border, selection, highlight styled.Ink
+	border                       styled.Ink
+	selection, change, highlight styled.Ink
 	heat                         [theme.HeatLevels]styled.Ink
 	status                       map[tracer.Status]styled.Ink
 }
@@ -20,7 +21,7 @@ func paletteOf(t theme.Theme) palette {
 	p := palette{
 		strong: of(t.Strong), faint: of(t.Faint), accent: of(t.Accent),
 		good: of(t.Good), warning: of(t.Warning), failure: of(t.Error),
-		border: of(t.Border), selection: of(t.Selection), highlight: of(t.Highlight),
+		border: of(t.Border), selection: of(t.Selection), change: of(t.Change), highlight: of(t.Highlight),
 		status: map[tracer.Status]styled.Ink{},
 	}
 	for level := range p.heat {

@@ -48,10 +48,10 @@ func (m *Model) drawLowerPane(r layout.Rect) box {
 	}
 	facts, file := m.whySheets(textWidth(r))
 	rows, more := facts.Window(pager.Position{}, r.Height)
-	// The rest of the pane shows the file from its most telling line.
+	// The rest of the pane shows the file from its cut, or else from its start.
 	var excerpt scroller
-	if stops := m.stops(); len(stops) > 0 {
-		excerpt.bringUp(stops[len(stops)-1])
+	if selected, _ := m.grid.selection(); m.selectedSource() != nil {
+		excerpt.bringUp(m.selectedSource().pieceAt(marksOf(selected.decision()).cut))
 	}
 	lines, _ := file.Window(excerpt.at, r.Height-len(rows))
 	b := box{title: m.whyTitle(), rows: indented(append(rows, lines...))}

@@ -19,11 +19,11 @@ func New() Table {
 	return Table{
 		{"Move", []Binding{
 			bind(Up, anywhere, "up k", "move up").
-				hintAs(Tree|Findings|Prompt, essential, "↑↓", "move").hintAs(Matrix, essential, "↑↓←→", "cell").
+				hintAs(Findings|Prompt, essential, "↑↓", "move").hintAs(main, essential, "↑↓←→", "move").
 				hintAs(Why|File|Text|Help, essential, "↑↓", "scroll"),
 			bind(Down, anywhere, "down j", "move down"),
 			bind(Left, main|Why|Text, "left h", "fold, go to the parent, or the client before").
-				hintAs(Tree, essential, "←→", "fold").hintAs(Why|Text, essential, "←→", "client"),
+				hintAs(Why|Text, essential, "←→", "client"),
 			bind(Right, main|Why|Text, "right l", "unfold, or the next client"),
 			bind(PageUp, anywhere, "pgup ctrl+b", "a page up"),
 			bind(PageDown, anywhere, "pgdown ctrl+f", "a page down"),

@@ -20,6 +20,9 @@ func (l Line) Clip(width int) Line { return l.shorten(width, width-1) }
 // Middle shortens a line that is too wide by taking out its middle. A path keeps more of its end.
 func (l Line) Middle(width int) Line { return l.shorten(width, (width-1)*2/5) }
 
+// Name shortens a file's name that is too wide, keeping most of its start and a little of its end.
+func (l Line) Name(width int) Line { return l.shorten(width, (width-1)*3/4) }
+
 // End shortens a line that is too wide by taking off its start.
 func (l Line) End(width int) Line { return l.shorten(width, 0) }
 
@@ -62,7 +65,8 @@ func (l Line) split(width int) (head, rest Line) {
 func (s span) split(width int) (first, second span) {
 	end, used := 0, 0
 	for end < len(s.text) {
-		cluster, cells := ansi.FirstGraphemeCluster(s.text[end:], ansi.GraphemeWidth)
+		cluster, _ := ansi.FirstGraphemeCluster(s.text[end:], ansi.GraphemeWidth)
+		cells := widthOf(cluster)
 		if used+cells > width {
 			break
 		}

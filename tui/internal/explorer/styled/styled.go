@@ -4,6 +4,7 @@ package styled
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
@@ -33,8 +34,28 @@ type span struct {
 
 // Text makes a line of any text.
 func (ink Ink) Text(text string) Line {
-	text = theme.Safe(text)
+	text = detach(theme.Safe(text))
 	return Line{{text: text, width: widthOf(text), ink: ink}}
+}
+
+// detach gives a stray combining mark something to sit on. Otherwise it would join a neighbouring span,
+// and the line would not be as wide as its parts.
+func detach(text string) string {
+	const carrier = "◌"
+	first, firstSize := utf8.DecodeRuneInString(text)
+	last, lastSize := utf8.DecodeLastRuneInString(text)
+	if firstSize > 1 && joins(" "+string(first)) {
+		text = carrier + text
+	}
+	if lastSize > 1 && joins(string(last)+" ") {
+		text += carrier
+	}
+	return text
+}
+
+func joins(pair string) bool {
+	cluster, _ := ansi.FirstGraphemeCluster(pair, ansi.GraphemeWidth)
+	return cluster == pair
 }
 
 // Link makes a terminal hyperlink that shows its own address.
@@ -69,7 +90,16 @@ func Join(parts ...Line) Line {
 	return line
 }
 
-// Over lays another ink, such as a background, over the whole line.
+// Under lays an ink beneath the whole line: a span's own colours win.
+func (l Line) Under(ink Ink) Line {
+	line := Join(l)
+	for i := range line {
+		line[i].ink.on = ink.on + line[i].ink.on
+	}
+	return line
+}
+
+// Over lays another ink over the whole line.
 func (l Line) Over(ink Ink) Line {
 	line := Join(l)
 	for i := range line {
@@ -122,12 +152,7 @@ func widthOf(text string) int {
 	if isASCII(text) {
 		return len(text)
 	}
-	width := 0
-	for text != "" {
-		cluster, cells := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
-		text, width = text[len(cluster):], width+cells
-	}
-	return width
+	return ansi.StringWidth(text)
 }
 
 func isASCII(text string) bool {

@@ -61,6 +61,14 @@ func (t *Tree) Selected() string { return t.selected }
 // OpenFolders lists the folders whose listings are in view.
 func (t *Tree) OpenFolders() []string { return t.folders }
 
+// Complete reports whether every open folder has its listing.
+func (t *Tree) Complete() bool {
+	return !slices.ContainsFunc(t.folders, func(dir string) bool {
+		_, listed := t.listings[dir]
+		return !listed
+	})
+}
+
 // IsOpen reports whether a folder is unfolded.
 func (t *Tree) IsOpen(dir string) bool {
 	if t.narrowed {

@@ -1,0 +1,168 @@
+//go:build unix
+
+package tui
+
+import (
+	"image/color"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/ruletrace/ruletrace/tui/internal/emulator"
+	"github.com/ruletrace/ruletrace/tui/internal/testbin"
+)
+
+// onScreen is the real binary on a pseudo-terminal.
+type onScreen struct {
+	*testing.T
+	*emulator.Terminal
+}
+
+func startOnScreen(t *testing.T, background color.Color, command *exec.Cmd, env ...string) onScreen {
+	t.Helper()
+	command.Env = append([]string{"TERM=xterm-256color", "COLORTERM=truecolor", "HOME=" + t.TempDir(), "PATH=" + os.Getenv("PATH")}, env...)
+	terminal, err := emulator.Start(command, emulator.Setup{Width: 80, Height: 24, Background: background})
+	if err != nil {
+		t.Skipf("needs a pseudo-terminal: %v", err)
+	}
+	t.Cleanup(terminal.Close)
+	return onScreen{t, terminal}
+}
+
+func exploreMonorepo(t *testing.T, flags ...string) *exec.Cmd {
+	return exec.Command(testbin.Path(t), append(flags, "--root", "../testdata/monorepo")...)
+}
+
+func (s onScreen) step(keys string, shows ...string) {
+	s.Helper()
+	if err := s.Type(keys); err != nil {
+		s.Fatal(err)
+	}
+	for _, text := range shows {
+		if err := s.Await(text); err != nil {
+			s.Fatal(err)
+		}
+	}
+}
+
+// restored fails unless every mode that was set has been reset.
+func (s onScreen) restored() {
+	s.Helper()
+	out := s.Output()
+	for set, reset := range map[string]string{
+		ansi.SetModeAltScreenSaveCursor: ansi.ResetModeAltScreenSaveCursor,
+		ansi.SetModeMouseButtonEvent:    ansi.ResetModeMouseButtonEvent,
+		ansi.HideCursor:                 ansi.ShowCursor,
+	} {
+		if at := strings.LastIndex(out, set); at < 0 || at > strings.LastIndex(out, reset) {
+			s.Errorf("%q was not set and then reset", set)
+		}
+	}
+}
+
+func (s onScreen) endsWell() {
+	s.Helper()
+	if code := s.Wait(); code != 0 {
+		s.Errorf("exit code %d:\n%s", code, ansi.Strip(s.Output()))
+	}
+	s.restored()
+}
+
+func TestExplorerJourney(t *testing.T) {
+	s := startOnScreen(t, nil, exploreMonorepo(t))
+	s.step("", "Codex   Claude  Gemini  Copilot", "▌▾ monorepo", "5 findings")
+	s.step("/invoice.go\r", "┬ services/billing/invoice.go")
+	s.step("\t\x1b[Cjjjjj", "Claude Code · services/billing/AGENTS.md", "NOT READ", "Fix")
+	s.step("c", "launch folder: services/billing", "104%", "* changed")
+	s.step("fj\r\rn", "the rest is lost")
+	s.step("\x1b", "╭ Files")
+	if err := s.Resize(160, 45); err != nil {
+		t.Fatal(err)
+	}
+	s.step("", "◐ 2 launch cut")
+	s.step("\x1b[<0;8;4M\x1b[<0;8;4m", "a file in .claude/")
+	s.step("y", "ruletrace matrix ../../.claude --root ../testdata/monorepo")
+	s.step("q")
+	s.endsWell()
+}
+
+func TestExplorerRestoresTheTerminal(t *testing.T) {
+	t.Run("on Ctrl-C", func(t *testing.T) {
+		s := startOnScreen(t, nil, exploreMonorepo(t))
+		s.step("", "5 findings")
+		s.step("/\x03")
+		s.endsWell()
+	})
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
+		t.Run("when "+signal.String(), func(t *testing.T) {
+			command := exploreMonorepo(t)
+			s := startOnScreen(t, nil, command)
+			s.step("", "5 findings")
+			if err := command.Process.Signal(signal); err != nil {
+				t.Fatal(err)
+			}
+			s.endsWell()
+		})
+	}
+}
+
+func TestExplorerSuspends(t *testing.T) {
+	shell, err := exec.LookPath("bash")
+	if err != nil {
+		t.Skip("needs a shell with job control")
+	}
+	s := startOnScreen(t, nil, exec.Command(shell, "--norc", "-i"), "PS1=ready> ", "RULETRACE="+testbin.Path(t))
+	s.step("", "ready>")
+	s.step(`"$RULETRACE" --root ../testdata/monorepo`+"\r", "5 findings")
+	s.step("\x1a", "Stopped")
+	s.restored()
+	s.step("fg\r", "5 findings")
+	s.step("j", "a file in .claude/")
+	if out := s.Output(); strings.LastIndex(out, ansi.SetModeMouseButtonEvent) < strings.LastIndex(out, ansi.ResetModeMouseButtonEvent) {
+		t.Error("the mouse is still off")
+	}
+	s.step("q", "ready>")
+	s.step("exit\r")
+	s.endsWell()
+}
+
+func TestExplorerEdits(t *testing.T) {
+	root := t.TempDir()
+	if err := os.WriteFile(filepath.Join(root, "AGENTS.md"), []byte("Test.\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	s := startOnScreen(t, nil, exec.Command(testbin.Path(t), "--root", root), "EDITOR=false", "VISUAL=echo Lint. >>")
+	s.step("j", "6 of 6 bytes")
+	s.step("e", "12 of 12 bytes", "* changed")
+	s.step("q")
+	s.endsWell()
+}
+
+func TestExplorerColours(t *testing.T) {
+	const lightAccent, darkAccent, paletteAccent = "38;2;5;80;174", "38;2;121;192;255", "\x1b[36m"
+	for name, c := range map[string]struct {
+		background color.Color
+		flags, env []string
+		want       string // "" for no style at all
+	}{
+		"light terminal":  {background: color.White, want: lightAccent},
+		"dark terminal":   {background: color.Black, want: darkAccent},
+		"silent terminal": {want: paletteAccent},
+		"flag":            {background: color.Black, flags: []string{"--theme", "light"}, want: lightAccent},
+		"NO_COLOR":        {background: color.Black, env: []string{"NO_COLOR=1"}},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := startOnScreen(t, c.background, exploreMonorepo(t, c.flags...), c.env...)
+			s.step("", "5 findings")
+			s.step("?", "Keys and legend")
+			if out := s.Output(); !strings.Contains(out, c.want) || c.want == "" && strings.Contains(out, ansi.ResetStyle) {
+				t.Errorf("want %q in %q", c.want, out)
+			}
+		})
+	}
+}

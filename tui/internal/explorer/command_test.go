@@ -1,0 +1,74 @@
+package explorer
+
+import (
+	"encoding/base64"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/ruletrace/ruletrace/theme"
+	"github.com/ruletrace/ruletrace/tracer"
+)
+
+func (d *driver) copies(command string) *driver {
+	d.Helper()
+	d.hit("y").awaits("\n" + command)
+	sequence := "\x1b]52;c;" + base64.StdEncoding.EncodeToString([]byte(command)) + "\a"
+	d.until("the clipboard to get "+command, func() bool { return strings.HasSuffix(d.out.text(), sequence) })
+	return d
+}
+
+func TestCopyFollowsTheView(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the commands are those of a POSIX shell")
+	}
+	root := folderOf(t, "AGENTS.md", "Test.\n", "my app/it's.go", "", "-rf", "")
+	d := scene{request: tracer.Request{Root: filepath.Base(root), Host: tracer.Host{Dir: filepath.Dir(root)}}}.open(t)
+	in := " --root " + filepath.Base(root)
+	d.copies("ruletrace scan" + in)
+	d.find("-rf").copies("ruletrace matrix ./-rf" + in)
+	d.find("AGENTS").hit("r").copies("ruletrace reach AGENTS.md" + in).hit("r")
+	d.find("it's").copies(`ruletrace matrix 'my app/it'\''s.go'` + in)
+	in += " --cwd '" + filepath.Base(root) + "/my app'"
+	d.hit("c", "tab", "enter").copies(`ruletrace explain 'it'\''s.go' --client codex` + in)
+	d.hit("t", "l", "u").copies(`ruletrace context 'it'\''s.go' --client claude` + in + " --include-user")
+	d.hit("esc", "f").copies("ruletrace check" + in + " --include-user")
+}
+
+func TestCopyKeepsTheBoundaryWithoutGit(t *testing.T) {
+	root := folderOf(t, "AGENTS.md", "Test.\n", "app/main.go", "")
+	d := scene{request: tracer.Request{Host: tracer.Host{Dir: root}}}.open(t)
+	if d.root() != d.cwd {
+		t.Skip("the temporary folder is inside a Git repository")
+	}
+	d.find("main.go").copies("ruletrace matrix app/main.go").hit("c").copies("ruletrace matrix main.go --cwd app --allow .")
+}
+
+func TestQuoteForPowerShell(t *testing.T) {
+	if got, want := quote("a $b`\"c”,\x1b", "windows"), "\"a `$b```\"c`”,$([char]27)\""; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func FuzzQuote(f *testing.F) {
+	for _, seed := range []string{"", "plain/a,b.go", "it's", "$(false) `x` \\ *", "~", "{a,b}", "two\nlines'\\\x1b1", "\xff\u202e", "日本語 !"} {
+		f.Add(seed)
+	}
+	shell, err := exec.LookPath("bash")
+	if err != nil || runtime.GOOS == "windows" {
+		f.Skip("needs bash")
+	}
+	f.Fuzz(func(t *testing.T, arg string) {
+		if strings.Contains(arg, "\x00") {
+			t.Skip("no argument can hold it")
+		}
+		word := quote(arg, "linux")
+		command := exec.Command(shell, "-c", "printf '[%s]' "+word)
+		command.Dir, command.Env = t.TempDir(), []string{"PATH=/nonexistent"}
+		if out, err := command.Output(); err != nil || string(out) != "["+arg+"]" || theme.Safe(word) != word {
+			t.Errorf("%q is quoted as %s, which the shell reads as %q (%v)", arg, word, out, err)
+		}
+	})
+}

@@ -1,0 +1,109 @@
+package explorer
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"github.com/ruletrace/ruletrace/tracer"
+)
+
+func TestFirstScreenComesBeforeTheSurvey(t *testing.T) {
+	d := scene{request: tracer.Request{Root: monorepo}, width: 80, height: 24}.begin(t)
+	d.sees("launch folder: .", "user files: off", "▌▾ monorepo")
+	d.until("the root's matrix", func() bool { return d.matrix.answered })
+	d.sees("Every instruction file", "Codex Claude Gemini Copilot", "AGENTS.md ● 1 ● 2 ● 2 ● ×2").lacks("findings\n", "35K")
+	d.settle()
+	d.sees("5 findings", "▌▾ monorepo 35K", "12 instruction files, 22 files in all", "! truncated services/billing/AGENTS.md")
+}
+
+func TestOverviewSaysWhenEachFileLoads(t *testing.T) {
+	explore(t, monorepo).sees(
+		"CLAUDE.md · not read ● 1 launch · not read ● launch",
+		".claude/rules/go.md · not read ● on read · not read ● on read",
+		"services/billing/AGENTS.md ↳ ...cut · not read · not read ● on read",
+	).hit("tab", "end", "up", "up").sees("Only when launched from services/billing.", "◐ TRUNCATED")
+}
+
+func TestMovingAndFolding(t *testing.T) {
+	d := explore(t, monorepo)
+	d.hit("jjjj").sees("▌ ▸ services !", "a file in services/").lacks("▸ billing")
+	d.hit("l").sees("▌ ▾ services", "▸ billing !")
+	d.hit("right", "enter").sees("▌ ▾ billing", "◆ AGENTS.md !", "invoice.go")
+	d.hit("down", "down", "down").sees("▌ invoice.go", "┬ services/billing/invoice.go ─")
+	d.hit("h").sees("▌ ▾ billing")
+	d.hit("left").sees("▌ ▸ billing").lacks("invoice.go")
+	d.hit("space").sees("invoice.go")
+	d.hit("G").sees("▌ README.md")
+	d.hit("k").sees("▌ Makefile")
+	d.hit("g").sees("▌▾ monorepo", "Every instruction file")
+	d.hit("q").until("the end", func() bool { return d.quit })
+}
+
+func TestPagingKeepsTheCursorInView(t *testing.T) {
+	var files []string
+	for i := range 200 {
+		files = append(files, fmt.Sprintf("f%03d", i), "")
+	}
+	d := explore(t, folderOf(t, files...))
+	d.hit("pgdown", "pgdown").sees("▌ f061").lacks("f000")
+	d.hit("pgup").sees("▌ f030")
+	d.hit("end").sees("▌ f199")
+}
+
+func TestMouse(t *testing.T) {
+	d := explore(t, monorepo)
+	d.mouse(tea.MouseButtonLeft, "▸ apps").sees("▌ ▾ apps", "▸ web")
+	d.mouse(tea.MouseButtonLeft, "▾ apps").sees("▌ ▸ apps")
+	d.mouse(tea.MouseButtonWheelDown, "▸ apps").sees("▌ ▸ services")
+	d.mouse(tea.MouseButtonWheelUp, "▸ apps").sees("▌ ▸ apps")
+	d.mouse(tea.MouseButtonLeft, "launch ×2").sees("[● launch ×2]", "Copilot CLI · AGENTS.md", "Files")
+	d.mouse(tea.MouseButtonLeft, "launch ×2").sees("Evidence").lacks("Files")
+}
+
+func TestWeightsFollowTheChosenClient(t *testing.T) {
+	d := explore(t, monorepo).sees("─ heaviest", "services ! 35.0 KB", "Makefile 955 B")
+	d.hit("w").sees("─ Codex ┬", "services ! 378 B")
+	d.hit("wwww").sees("─ heaviest", "services ! 35.0 KB")
+	if view := d.View(); !strings.Contains(view, "\x1b[33m35.0 KB") || !strings.Contains(view, "\x1b[90m955 B") {
+		t.Errorf("a heavy path is not hotter than a light one: %q", view)
+	}
+}
+
+func TestNarrowingKeepsTheFolds(t *testing.T) {
+	d := explore(t, monorepo).find("price.ts")
+	d.hit("i").sees("╭ Instructions", "◆ AGENTS.over", "◆ go.md", "▌ ▾ web").lacks("Makefile", "price.ts")
+	d.hit("i").sees("Makefile", "price.ts", "▸ services")
+}
+
+func TestIgnoredFilesShowOnlyIfTheyAreInstructions(t *testing.T) {
+	explore(t, folderOf(t,
+		".gitignore", "build/\n*.log\nCLAUDE.local.md\n.claude/\nnotes.md\n", "build/out.js", "", "debug.log", "",
+		"CLAUDE.local.md", "@notes.md\n", "notes.md", "mine\n", ".claude/rules/a.md", "rule\n", ".claude/cache.bin", "",
+	)).hit("j", "l", "j", "l").sees("◆ CLAUDE.local.md", "◆ notes.md", "▾ rules", "◆ a.md").lacks("▸ build", "debug.log", "cache.bin")
+}
+
+func TestFind(t *testing.T) {
+	d := explore(t, monorepo)
+	d.hit("/", "sqry").sees("/ sqry", "▌ services/search/query.go", "1 path")
+	d.hit("zz").sees("No path has these letters")
+	d.hit("backspace", "backspace", "enter").sees("▌ query.go", "┬ services/search/query.go")
+	d.hit("/", "invoice", "down").sees("▌ services/billing/invoice_test.go")
+	d.hit("ctrl+u", "migr").sees("▌ services/billing/migrations/ ")
+	d.hit("esc").sees("▌ query.go")
+	d.hit("/", "price").mouse(tea.MouseButtonLeft, "apps/web/src/price.ts").sees("▌ price.ts")
+}
+
+func TestKeysTypedAheadOfTheAnswersWaitForThem(t *testing.T) {
+	d := scene{request: tracer.Request{Root: monorepo}}.begin(t)
+	d.hit("jjjjljljj", "c").sees("launch folder: services/billing", "▌ ◆ AGENTS.md")
+	d.hit("/", "price.ts", "enter", "c").sees("launch folder: apps/web/src")
+}
+
+func TestOpeningOnATarget(t *testing.T) {
+	scene{request: tracer.Request{Root: monorepo, Target: "apps/web/src/Cart.tsx"}}.open(t).sees("▌ Cart.tsx", "┬ apps/web/src/Cart.tsx")
+	scene{request: tracer.Request{Root: monorepo, Target: "apps/web/src/new.ts", New: true}}.open(t).
+		sees("▌ ▾ src", "apps/web/src/new.ts (not on disk)")
+}

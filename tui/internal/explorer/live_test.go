@@ -1,0 +1,70 @@
+package explorer
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/ruletrace/ruletrace/tracer"
+)
+
+func TestChangesShowWithoutAKey(t *testing.T) {
+	root := folderOf(t, "AGENTS.md", "12345", "src/api/users.ts", "", "docs/guide.md", "")
+	at := func(name string) string { return filepath.Join(root, name) }
+	d := explore(t, root).find("guide.md").find("users.ts").sees("at launch 5 B")
+
+	write(t, root, "AGENTS.md", "1234567")
+	d.awaits("at launch 7 B").sees("● 1 launch*", "* changed")
+
+	write(t, root, "AGENTS.md.tmp", "123456789")
+	must(t, os.Rename(at("AGENTS.md.tmp"), at("AGENTS.md")))
+	d.awaits("at launch 9 B")
+
+	write(t, root, "src/CLAUDE.md", "Lint.")
+	d.awaits("src/CLAUDE.md · not read ...● 2 on read").sees("◆ CLAUDE.md")
+
+	must(t, os.Rename(at("src/CLAUDE.md"), at("src/GEMINI.md")))
+	d.awaits("src/GEMINI.md").lacks("CLAUDE.md ·")
+
+	// Neither this folder nor the file existed when the trace looked for them.
+	write(t, root, ".gemini/settings.json", `{"context": {"fileName": "AGENTS.md"}}`)
+	d.awaits("at launch 9 B 9 B 9 B")
+
+	must(t, os.Remove(at("AGENTS.md")))
+	d.awaits("at launch 0 B 0 B 0 B 0 B").sees("▌ users.ts", "guide.md")
+}
+
+func TestOverviewFollowsAFileInAClosedFolder(t *testing.T) {
+	root := folderOf(t, "a/b/AGENTS.md", "Test.\n")
+	d := explore(t, root).sees("a/b/AGENTS.md ↳ subfolder")
+	write(t, root, "a/b/AGENTS.md", strings.Repeat("Test.\n", 6000))
+	d.awaits("truncated ...a/b/AGENTS.md")
+}
+
+func TestWithoutWatchingAKeyReloads(t *testing.T) {
+	root := folderOf(t, "AGENTS.md", "12345")
+	d := explore(t, root)
+	d.watcher.Close()
+	d.awaits("Watching for changes failed").sees("not live: R reloads")
+	write(t, root, "AGENTS.md", "1234567")
+	d.hit("R").sees("at launch 7 B", "not live: R reloads")
+}
+
+func TestEditSaysWhyItCannot(t *testing.T) {
+	explore(t, monorepo).hit("e").sees("Set $VISUAL or $EDITOR")
+	d := scene{request: tracer.Request{Root: monorepo, Host: tracer.Host{Env: []string{"EDITOR=vi"}}}}.open(t)
+	d.hit("j", "e").awaits(".claude is not a file that can be edited")
+}
+
+func TestEditorGetsTheFileAsOneArgument(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("needs a POSIX shell")
+	}
+	const file = "/a b/$(false);'\".md"
+	out, err := editorCommand("printf '[%s]' --wait", file).Output()
+	if want := "[--wait][" + file + "]"; err != nil || string(out) != want {
+		t.Errorf("the editor got %s (%v), want %s", out, err, want)
+	}
+}
