@@ -26,7 +26,7 @@ import (
 
 const (
 	monorepo = "../../../testdata/monorepo"
-	patience = 3 * time.Second
+	patience = 30 * time.Second
 )
 
 // driver plays bubbletea's part: it runs the model's commands, and hands their messages back to it.

@@ -47,6 +47,9 @@ func Run(ctx context.Context, options Options) error {
 	defer m.close()
 	_, err := tea.NewProgram(m, tea.WithContext(ctx), tea.WithInput(options.In), tea.WithOutput(options.Out),
 		tea.WithAltScreen(), tea.WithMouseCellMotion(), tea.WithFPS(framesPerSecond)).Run()
+	if m.crash != "" {
+		panic(string(m.crash))
+	}
 	if errors.Is(err, tea.ErrInterrupted) {
 		return nil
 	}
@@ -81,6 +84,7 @@ type Model struct {
 
 	started []tea.Cmd
 	working int // queries under way
+	crash   crashMsg
 }
 
 func newModel(ctx context.Context, options Options) *Model {
@@ -126,6 +130,9 @@ func (m *Model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.spin(msg)
 	case deliverMsg:
 		msg()
+	case crashMsg:
+		m.crash = msg
+		m.start(tea.Quit)
 	}
 	return m, m.finish()
 }

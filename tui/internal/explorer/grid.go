@@ -72,7 +72,7 @@ type fate struct {
 func (c gridCell) fate() fate {
 	d := c.decision()
 	switch {
-	case d == nil:
+	case d == nil || d.Status == tracer.NotRead:
 		return fate{}
 	case !d.Status.Sent():
 		return fate{status: d.Status}

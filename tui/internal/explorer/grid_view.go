@@ -37,7 +37,7 @@ func (m *Model) measureMatrix(r layout.Rect) matrixShape {
 	clients, room := len(m.options.Clients), r.Width-2
 	width := min(max((room-enoughNames)/clients, wordedColumn), widestColumn)
 	if room-clients*wordedColumn < leastNames {
-		width = min(compactColumn, max(room*2/3/clients, 2))
+		width = min(compactColumn, max(room*3/4/clients, 2))
 	}
 	s := matrixShape{width: r.Width, names: room, rows: r.Height - 1, worded: width >= wordedColumn, totals: r.Height >= totalsRows+4}
 	for column := range clients {

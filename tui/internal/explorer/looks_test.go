@@ -65,7 +65,7 @@ func TestRandomKeysNeverBreakAFrame(t *testing.T) {
 }
 
 func TestControlCharactersShowAsEscapes(t *testing.T) {
-	awkward().open(t).sees(`two\nlines`, `\x1b]0;title`).hit("t").sees(`# \x1b]0;title\x07\x1b[2J\r\u202e\u009b\xff`)
+	awkward().open(t).sees(`two\nlines`, `\x1b]0;title`).find("AGENTS.md").hit("tab", "enter").sees(`# \x1b]0;title\x07\x1b[2J\r\u202e\u009b\xff`)
 }
 
 func TestEveryClientFitsBesideTheTree(t *testing.T) {

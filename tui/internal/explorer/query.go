@@ -2,6 +2,8 @@ package explorer
 
 import (
 	"context"
+	"fmt"
+	"runtime/debug"
 
 	tea "github.com/charmbracelet/bubbletea"
 )
@@ -22,6 +24,9 @@ type query[Q comparable, A any] struct {
 // deliverMsg hands the result of slow work to the model, on the model's own goroutine.
 type deliverMsg func()
 
+// crashMsg is a panic in slow work, with its stack.
+type crashMsg string
+
 // want starts work on a question unless its answer is here or on the way. work runs in the background and must not
 // touch the model. arrived, which may be nil, runs once the answer is stored.
 func (q *query[Q, A]) want(m *Model, question Q, work func(context.Context, Q) A, arrived func()) {
@@ -35,7 +40,13 @@ func (q *query[Q, A]) want(m *Model, question Q, work func(context.Context, Q) A
 	ctx, cancel := context.WithCancel(m.ctx)
 	q.running, q.cancel = true, cancel
 	m.working++
-	m.start(func() tea.Msg {
+	m.start(func() (msg tea.Msg) {
+		// bubbletea would print a panic on the screen that it is about to leave.
+		defer func() {
+			if cause := recover(); cause != nil {
+				msg = crashMsg(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
+			}
+		}()
 		answer := work(ctx, question)
 		return deliverMsg(func() {
 			late := ctx.Err() != nil

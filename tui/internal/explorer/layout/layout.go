@@ -10,7 +10,7 @@ const (
 const (
 	minTree, maxTree = 18, 52
 	// A file's name and a client's column, at their narrowest, with the gaps around them.
-	minNames, minColumn = 18, 8
+	minNames, minColumn = 17, 8
 	minWhy              = 6
 )
 
