@@ -31,14 +31,14 @@ func garblingOf(text string) *garbling {
 	return nil
 }
 
-func (d Decision) withGarbling() Decision {
+func (d *Decision) warnOfGarbling() {
 	const fix = "save the file as UTF-8"
 	if d.garbling == nil || !d.Status.Sent() {
-		return d
+		return
 	}
 	if d.Fix == "" {
 		d.Fix = fix
 	}
 	concern := Concern{ID: FindingEncoding, At: d.At(d.garbling.line), Message: d.garbling.sentence, Fix: fix}
-	return d.Warn("%s", d.garbling.sentence).Raise(concern)
+	*d = d.Warn("%s", d.garbling.sentence).Raise(concern)
 }

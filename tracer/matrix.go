@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ruletrace/ruletrace/tracer/internal/parallel"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 )
 
@@ -29,12 +30,14 @@ type Cell []*Decision
 
 // Matrix traces a target for each of the clients, launched in the real folder cwd.
 func (p *Project) Matrix(clients []Profile, cwd string, target Target) *Matrix {
-	m := &Matrix{Inputs: p.Inputs, Target: target}
+	m := &Matrix{Inputs: p.Inputs, Target: target, Traces: make([]*Trace, len(clients))}
 	m.Inputs.Cwd = cwd
+	_ = parallel.Each(len(clients), func(i int) error { // tracing cannot fail
+		m.Traces[i] = p.Session(clients[i], cwd).Trace(target)
+		return nil
+	})
 	rowOf := map[string]int{}
-	for column, client := range clients {
-		trace := p.Session(client, cwd).Trace(target)
-		m.Traces = append(m.Traces, trace)
+	for column, trace := range m.Traces {
 		for i := range trace.Decisions {
 			d := &trace.Decisions[i]
 			row, known := rowOf[d.Path]

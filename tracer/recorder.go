@@ -28,14 +28,16 @@ type Gauge struct {
 // Add records decisions, in the order in which the model gets their text.
 func (r *Recorder) Add(decisions ...Decision) {
 	r.decisions = slices.Grow(r.decisions, len(decisions))
-	for _, d := range decisions {
-		r.decisions = append(r.decisions, r.finish(d))
+	first := len(r.decisions)
+	r.decisions = append(r.decisions, decisions...)
+	for i := range decisions {
+		r.decisions[first+i].finish(r.timing)
 	}
 }
 
-func (r *Recorder) finish(d Decision) Decision {
-	d = d.withGarbling()
-	d.Phase, d.Timing = r.timing, r.timing
+func (d *Decision) finish(timing Phase) {
+	d.warnOfGarbling()
+	d.Phase, d.Timing = timing, timing
 	if len(d.ImportedBy) > 0 {
 		d.Phase, d.Kind = Import, KindImport
 	}
@@ -43,7 +45,6 @@ func (r *Recorder) finish(d Decision) Decision {
 	if d.Status.Warns() {
 		d.Warning = d.Reason
 	}
-	return d
 }
 
 // Send records text that reaches the model under the name of a decision's file. A client that splices

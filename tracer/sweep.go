@@ -60,9 +60,9 @@ func (s *Session) noticesAny(folder snapshot.Folder) bool {
 type sweeper struct {
 	Sweep
 	session  *Session
-	recorder Recorder
 	asked    questions
 	key      []byte
+	live     []liveTest
 	compared map[string][]string // folder -> the files there that a Read would treat specially as its target
 	fates    map[fate]*Decision
 }
@@ -87,7 +87,8 @@ type liveTest struct {
 
 func (w *sweeper) sweepFolder(folder snapshot.Folder, g *group) []*Outcome {
 	outcomes := make([]*Outcome, len(folder.Files))
-	var tests narrowed
+	tests := narrowed{live: w.live[:0]}
+	defer func() { w.live = tests.live }()
 	for i, file := range folder.Files {
 		outcome := g.outcomes[string(w.keyOf(folder.Path, file.Name, g, &tests))]
 		linked := file.Kind != snapshot.Regular
@@ -128,17 +129,14 @@ func (w *sweeper) read(file string, linked bool, g *group) *Outcome {
 		target = s.launch.project.TargetAt(file)
 	}
 	w.asked = questions{tests: w.asked.tests[:0], compared: w.asked.compared[:0]}
-	w.recorder = Recorder{timing: Lazy, decisions: w.recorder.decisions[:0], parts: w.recorder.parts[:0]}
 	target.asked = &w.asked
-	if !s.Refused() {
-		s.mu.Lock()
-		s.reader.Read(&target, &w.recorder)
-		s.mu.Unlock()
-	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	decisions := s.read(&target).decisions
 	w.learn(g)
-	outcome := &Outcome{Example: file, Decisions: make([]*Decision, len(w.recorder.decisions))}
-	for i := range w.recorder.decisions {
-		outcome.Decisions[i] = w.share(&w.recorder.decisions[i])
+	outcome := &Outcome{Example: file, Decisions: make([]*Decision, len(decisions))}
+	for i := range decisions {
+		outcome.Decisions[i] = w.share(&decisions[i])
 		outcome.Bytes += outcome.Decisions[i].BytesIncluded
 	}
 	w.Outcomes = append(w.Outcomes, outcome)

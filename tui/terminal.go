@@ -6,7 +6,6 @@ import (
 
 	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/term"
-	"github.com/muesli/termenv"
 
 	"github.com/ruletrace/ruletrace/theme"
 	"github.com/ruletrace/ruletrace/tui/internal/headless"
@@ -29,12 +28,10 @@ func width(out io.Writer) int {
 
 // printer prints to standard output, in colour only on a terminal.
 func (a *app) printer() *headless.Printer {
-	renderer := lipgloss.NewRenderer(a.stdout)
-	if !isTerminal(a.stdout) || os.Getenv("NO_COLOR") != "" {
-		renderer.SetColorProfile(termenv.Ascii)
+	printer := &headless.Printer{Out: a.stdout, Format: a.flags.format, Version: version(), Width: width(a.stdout)}
+	if isTerminal(a.stdout) && os.Getenv("NO_COLOR") == "" {
+		colours := theme.New(lipgloss.NewRenderer(a.stdout), theme.Unknown)
+		printer.Theme = &colours
 	}
-	return &headless.Printer{
-		Out: a.stdout, Format: a.flags.format, Version: version(),
-		Theme: theme.New(renderer, theme.Unknown), Width: width(a.stdout),
-	}
+	return printer
 }

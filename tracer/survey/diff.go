@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/internal/parallel"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 )
 
@@ -67,7 +68,7 @@ func Compare(ctx context.Context, project *tracer.Project, options Options, base
 		diff.Appeared, diff.Gone = freshFindings(after.findings, before.findings), freshFindings(before.findings, after.findings)
 		diff.Gone = slices.DeleteFunc(diff.Gone, func(f Finding) bool { return slices.ContainsFunc(after.findings, f.livesOnAs) })
 		added := addedFiles(before.Survey, after.Survey)
-		return inParallel(len(diff.Clients), func(i int) (err error) {
+		return parallel.Each(len(diff.Clients), func(i int) (err error) {
 			diff.Clients[i], err = diffClient(ctx, before.inspections[i], after.inspections[i], added)
 			return err
 		})

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/internal/parallel"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 )
 
@@ -57,7 +58,7 @@ func (s *Survey) inspect(ctx context.Context) ([]*inspection, error) {
 	others := slices.DeleteFunc(slices.Sorted(maps.Keys(below)), func(cwd string) bool { return cwd == s.options.Cwd })
 	advance := s.options.counter("trying launch folders", len(below)*len(s.columns))
 	inspections := make([]*inspection, len(s.columns))
-	err := inParallel(len(s.columns), func(i int) error {
+	err := parallel.Each(len(s.columns), func(i int) error {
 		in := &inspection{column: s.columns[i], survey: s, placements: map[string]Placement{}}
 		in.repeats = repeats{map[string]uint64{}, map[uint64]*tracer.Decision{}, map[string]bool{}}
 		inspections[i] = in
@@ -97,12 +98,13 @@ func (s *Survey) launchFolders() map[string][]string {
 
 func (in *inspection) observeLaunch(session *tracer.Session, cwd string, folders []string) {
 	for _, dir := range folders {
-		trace := session.Trace(tracer.Target{Path: dir, Real: dir, Folder: true})
-		decisions := make([]*tracer.Decision, len(trace.Decisions))
-		for i := range decisions {
-			decisions[i] = &trace.Decisions[i]
+		target := tracer.Target{Path: dir, Real: dir, Folder: true}
+		// What a client does not read is a matter for one launch alone: any subfolder misses its siblings.
+		if cwd == in.survey.options.Cwd {
+			in.observe(pointers(session.Trace(target).Decisions), sighting{cwd, dir})
+		} else {
+			in.observe(append(pointers(session.Startup()), pointers(session.Read(target))...), sighting{cwd, dir})
 		}
-		in.observe(decisions, sighting{cwd, dir})
 	}
 	bytes := 0
 	for _, d := range session.Startup() {
@@ -114,15 +116,20 @@ func (in *inspection) observeLaunch(session *tracer.Session, cwd string, folders
 }
 
 func (in *inspection) observeSweep() {
-	var decisions []*tracer.Decision
 	startup := in.session.Startup()
-	for i := range startup {
-		decisions = append(decisions, &startup[i])
-	}
+	decisions := pointers(startup)
 	for _, outcome := range in.sweep.Outcomes {
 		decisions = append(decisions[:len(startup)], outcome.Decisions...)
 		in.observe(decisions, sighting{in.survey.options.Cwd, outcome.Example})
 	}
+}
+
+func pointers(decisions []tracer.Decision) []*tracer.Decision {
+	each := make([]*tracer.Decision, len(decisions))
+	for i := range decisions {
+		each[i] = &decisions[i]
+	}
+	return each
 }
 
 // observe takes in one answer.

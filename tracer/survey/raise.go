@@ -14,8 +14,7 @@ func (in *inspection) raise(decisions []*tracer.Decision, at sighting) {
 	var cutBy *tracer.Rule
 	var cut *Finding
 	for _, d := range decisions {
-		// What a client does not read is a matter for the root alone: any subfolder misses its siblings.
-		if len(d.Concerns) == 0 && d.Warning == "" && !d.Status.Sent() || d.Status == tracer.NotRead && at.cwd != in.survey.root {
+		if len(d.Concerns) == 0 && d.Warning == "" && !d.Status.Sent() {
 			continue
 		}
 		for _, concern := range in.survey.concernsOf(d) {

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/internal/parallel"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 )
 
@@ -31,7 +32,7 @@ func compare(ctx context.Context, project *tracer.Project, options Options, base
 		}
 	}()
 	// Git lists a revision while the working tree is walked.
-	err = inParallel(2, func(i int) (err error) {
+	err = parallel.Each(2, func(i int) (err error) {
 		if i == 1 && head == "" {
 			sides[i].Survey, err = Run(ctx, project, options)
 			return err
@@ -48,7 +49,7 @@ func compare(ctx context.Context, project *tracer.Project, options Options, base
 			revisions[0].Borrow(untracked)
 		}
 	}
-	err = inParallel(2, func(i int) (err error) {
+	err = parallel.Each(2, func(i int) (err error) {
 		if revisions[i] != nil {
 			if sides[i].Survey, err = Run(ctx, project.Reopen(revisions[i], project.IncludeUser), options); err != nil {
 				return err

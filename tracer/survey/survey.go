@@ -5,14 +5,13 @@ package survey
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"path"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/internal/parallel"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 )
 
@@ -74,7 +73,7 @@ func sweepTree(ctx context.Context, project *tracer.Project, files *tree, option
 	s := &Survey{tree: files, project: project, options: options, columns: make([]*column, len(options.Clients))}
 	advance := options.counter("tracing clients", len(options.Clients))
 	advance(0)
-	return s, inParallel(len(s.columns), func(i int) (err error) {
+	return s, parallel.Each(len(s.columns), func(i int) (err error) {
 		c := &column{profile: options.Clients[i], session: project.Session(options.Clients[i], options.Cwd)}
 		if c.sweep, err = c.session.Sweep(ctx, s.folders); err != nil {
 			return err
@@ -87,27 +86,6 @@ func sweepTree(ctx context.Context, project *tracer.Project, files *tree, option
 		advance(1)
 		return nil
 	})
-}
-
-// inParallel runs job for 0 to n-1. A panic is raised again in the caller, where it can be reported.
-func inParallel(n int, job func(i int) error) error {
-	errs, panics := make([]error, n), make([]string, n)
-	var wg sync.WaitGroup
-	for i := range n {
-		wg.Go(func() {
-			defer func() {
-				if cause := recover(); cause != nil {
-					panics[i] = fmt.Sprintf("%v\n%s", cause, debug.Stack())
-				}
-			}()
-			errs[i] = job(i)
-		})
-	}
-	wg.Wait()
-	if cause := cmp.Or(panics...); cause != "" {
-		panic(cause)
-	}
-	return cmp.Or(errs...)
 }
 
 // Inputs are the project's, with the survey's launch folder.

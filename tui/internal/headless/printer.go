@@ -34,15 +34,16 @@ type Printer struct {
 	Out     io.Writer
 	Format  Format
 	Version string
-	Theme   theme.Theme
-	Width   int // 0 leaves long lines whole, for grep
+	Theme   *theme.Theme // nil prints no colour
+	Width   int          // 0 leaves long lines whole, for grep
 }
 
 // page is text being written. Everything reaches it as a span, and so is escaped.
 type page struct {
 	theme.Theme
-	out   *bufio.Writer
-	width int
+	colour bool
+	out    *bufio.Writer
+	width  int
 }
 
 // span is a stretch of one line in one style.
@@ -60,7 +61,10 @@ func plain(format string, args ...any) span { return styled(nil, format, args...
 func (s span) width() int { return ansi.StringWidth(s.text) }
 
 func (p *Printer) text(write func(*page)) error {
-	g := &page{Theme: p.Theme, out: bufio.NewWriter(p.Out), width: p.Width}
+	g := &page{colour: p.Theme != nil, out: bufio.NewWriter(p.Out), width: p.Width}
+	if g.colour {
+		g.Theme = *p.Theme
+	}
 	write(g)
 	return g.out.Flush()
 }
@@ -70,7 +74,7 @@ func (g *page) raw(text string) { _, _ = g.out.WriteString(text) }
 
 func (g *page) line(spans ...span) {
 	for _, s := range spans {
-		if s.style == nil {
+		if s.style == nil || !g.colour {
 			g.raw(s.text)
 		} else {
 			g.raw(s.style.Render(s.text))
@@ -165,6 +169,9 @@ func targetName(in tracer.Inputs, target tracer.Target) string {
 }
 
 func (g *page) status(status tracer.Status) *lipgloss.Style {
+	if !g.colour {
+		return nil
+	}
 	style := g.Status(status)
 	return &style
 }
