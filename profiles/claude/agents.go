@@ -138,7 +138,7 @@ func (c *client) findAgentsOff(entries []*entry) *entry {
 			return slices.Contains(claudeNames, rel)
 		}
 		if e.Kind == tracer.KindProject && slices.ContainsFunc(c.chain, inChain) &&
-			(e.counts() || e.Status == tracer.Shadowed && c.tryFile(e.File).counts()) {
+			(e.counts() || e.Status == tracer.Shadowed && c.globalFiles[e.File.Real] == nil && c.tryFile(e.File).counts()) {
 			return e
 		}
 	}
@@ -152,31 +152,52 @@ func (c *client) agentsSource(where string) source {
 	return source{rule: ruleAgentsFallback, reason: "No CLAUDE file loads " + where + ", so Claude Code reads AGENTS.md instead."}
 }
 
-// withAgents puts each AGENTS.md of the chain, with its imports, before the first project file of a deeper folder.
+// withAgents puts each AGENTS.md of the chain, and each of its imports, before the first project file of a deeper folder.
 func (c *client) withAgents(entries []*entry) []*entry {
 	if c.agentsOffBy = c.findAgentsOff(entries); !c.readsAgents() {
 		return entries
 	}
-	p, from := c.newPass(c.approved), c.agentsSource("at or above the launch folder")
+	p, from := c.pluginPass(), c.agentsSource("at or above the launch folder")
 	var added []*entry
 	for _, dir := range c.chain {
-		if c.inMainOnly(dir) {
-			continue
-		}
-		for _, name := range agentsNames {
-			found := c.sent.withoutSent(c.undecided(p.loadNamed(dir, name, from)))
-			folder := folderOf(snapshot.Child(dir, name))
-			at := slices.IndexFunc(entries, func(e *entry) bool {
-				return e.origin.inProject() && e.Status.Sent() && folderOf(e.top) != folder && snapshot.Within(folder, folderOf(e.top))
-			})
-			if at < 0 {
-				at = len(entries)
-			}
-			entries, added = slices.Insert(entries, at, found...), append(added, found...)
+		if !c.inMainOnly(dir) {
+			added = append(added, p.loadEach(dir, agentsNames, from)...)
 		}
 	}
+	added = c.sent.withoutSent(c.undecided(added))
 	c.remember(added)
+	for _, e := range entries {
+		e.folder = e.headFolder()
+	}
+	for _, e := range added {
+		e.folder = folderOf(e.top)
+		at := slices.IndexFunc(entries, func(other *entry) bool {
+			return other.origin.inProject() && other.Status.Sent() && other.folder != e.folder && snapshot.Within(e.folder, other.folder)
+		})
+		if at < 0 {
+			at = len(entries)
+		}
+		entries = slices.Insert(entries, at, e)
+	}
 	return entries
+}
+
+// headFolder is the folder that an entry speaks for. An import takes that of its top file, but the plugin
+// can follow the importers only as far as a scoped one, which is not sent with it.
+func (e *entry) headFolder() string {
+	for e.importer != nil {
+		if e = e.importer; e.scope != nil {
+			break
+		}
+	}
+	return folderOf(e.name)
+}
+
+// pluginPass takes the managed and the user's CLAUDE.md as seen, so that a link to either is not followed.
+func (c *client) pluginPass() *pass {
+	p := c.newPass(c.approved)
+	p.before = c.globalFiles
+	return p
 }
 
 // undecided leaves out the failures that the launch has reported already.
@@ -191,7 +212,7 @@ func (c *client) nestedAgents(below []string) []*entry {
 		return nil
 	}
 	from := c.agentsSource("in its folder, or at or above the launch folder")
-	agents, claudes := c.newPass(c.approved), c.newPass(c.approved)
+	agents, claudes := c.pluginPass(), c.pluginPass()
 	var entries []*entry
 	var nested sentFiles
 	for _, dir := range below {

@@ -37,7 +37,7 @@ func (w *importWalk) Judge(n *imports.Node) {
 	if n.Prose = n.Prose || importer.doc.doubtful[n.Mention] && n.Decision.File.Kind != snapshot.Regular; n.Prose {
 		return
 	}
-	e := &entry{Decision: n.Decision, name: n.Decision.File.Path, top: importer.top, origin: importer.origin}
+	e := &entry{Decision: n.Decision, name: n.Decision.File.Path, top: importer.top, importer: importer, origin: importer.origin}
 	w.entries[n] = e
 	if !w.isRepeat(n, e) && !w.hides(e) && !w.isOutOfBounds(e) && !w.isNoFile(e) && w.isReadable(e) && !w.isTooDeep(n, e) {
 		w.parse(e, w.from, reasonToImport(importer, n.Mention))
@@ -153,7 +153,7 @@ func (w *importWalk) flatten(root *imports.Node) []*entry {
 	for n := range root.All() {
 		e := w.entries[n]
 		if e == nil { // the walk stopped here, at a limit of ours
-			e = &entry{Decision: n.Decision, name: n.Decision.File.Path, top: w.entries[root].name, origin: w.from.origin}
+			e = &entry{Decision: n.Decision, name: n.Decision.File.Path, top: w.entries[root].name, importer: w.entries[n.Parent], origin: w.from.origin}
 		}
 		all = append(all, e)
 	}

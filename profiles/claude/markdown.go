@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
 	"github.com/ruletrace/ruletrace/profiles/internal/chars"
@@ -43,6 +45,26 @@ func scanMarkdown(source string) (markup, error) {
 		m.scanBlocks(root)
 	}
 	return m, err
+}
+
+// blockParsers are CommonMark's, except that indented HTML does not end a paragraph.
+func blockParsers() []util.PrioritizedValue {
+	parsers := parser.DefaultBlockParsers()
+	for i, p := range parsers {
+		if block := p.Value.(parser.BlockParser); slices.Contains(block.Trigger(), '<') {
+			parsers[i].Value = htmlAtMargin{block}
+		}
+	}
+	return parsers
+}
+
+type htmlAtMargin struct{ parser.BlockParser }
+
+func (p htmlAtMargin) Open(parent ast.Node, reader text.Reader, context parser.Context) (ast.Node, parser.State) {
+	if open := context.LastOpenedBlock().Node; context.BlockOffset() > 0 && ast.IsParagraph(open) && open.Parent() == parent {
+		return nil, parser.NoChildren
+	}
+	return p.BlockParser.Open(parent, reader, context)
 }
 
 func mayImport(text string) bool { return countMentions(text, 1) > 0 }

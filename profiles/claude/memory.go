@@ -76,7 +76,7 @@ func (p *pass) sendMemory(r *tracer.Recorder) {
 		return
 	}
 	e := &entry{Decision: p.Consider(file, tracer.KindUser, ruleAutoMemory), name: file.Path}
-	switch off, first := p.memoryOff(), p.sent.byName[e.name]; {
+	switch off, first := p.memoryOff(), p.earlier(file.Real); {
 	case off != nil:
 		e.Decision = off.cite(e.Skip(tracer.Excluded, "%s turns auto memory off.", off)).WithFix("remove %s", off)
 	case first != nil:

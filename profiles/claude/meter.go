@@ -51,7 +51,7 @@ func parseMarkdown(data []byte, source string) (root ast.Node, err error) {
 		inline[i].Value = meteredInline{p.Value.(parser.InlineParser), m}
 	}
 	return parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithBlockParsers(blockParsers()...),
 		parser.WithInlineParsers(inline...),
 		parser.WithParagraphTransformers(util.Prioritized(meteredDefinitions{m}, 0)),
 	).Parse(meteredReader{text.NewReader(data), m}), nil

@@ -18,7 +18,10 @@ type entry struct {
 	// name is the path by which the client knows the file: for a rule, the real one.
 	name string
 	// top is the name of the file whose imports led here, or name itself.
-	top    string
+	top      string
+	importer *entry
+	// folder places it among the AGENTS.md files, at launch.
+	folder string
 	origin origin
 	doc    *document // nil unless it loads
 	// scope is set on a rule, or a rule's import, that has patterns.

@@ -3,8 +3,8 @@ package claude
 import (
 	"errors"
 	"path"
-	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/ruletrace/ruletrace/profiles/internal/glob"
 	"github.com/ruletrace/ruletrace/tracer"
@@ -15,7 +15,12 @@ import (
 type ignoreLine struct {
 	glob                 *glob.Pattern // nil for a comment, or a pattern that cannot match
 	negated, foldersOnly bool
+	// ending is the letter or digit in which every match ends, or 0. It rules most names out at once.
+	ending byte
 }
+
+// lowerCaseBit turns an ASCII letter to lower case, and leaves a digit as it is.
+const lowerCaseBit = 'a' - 'A'
 
 // compileLine fails only at a limit of ours.
 func compileLine(text string) (line ignoreLine, err error) {
@@ -33,6 +38,9 @@ func compileLine(text string) (line ignoreLine, err error) {
 	}
 	if text == "" {
 		return line, nil
+	}
+	if last := text[len(text)-1]; isLetter(rune(last)) || '0' <= last && last <= '9' {
+		line.ending = last
 	}
 	if !anchored {
 		text = "**/" + text
@@ -146,9 +154,13 @@ func (t *pathTest) byName(states []glob.State) (tracer.Cover, func(string) bool)
 
 func nameTest(lines []ignoreLine, otherwise bool) func(string) bool {
 	return func(name string) bool {
-		name = strings.ToLower(name)
-		for _, line := range slices.Backward(lines) {
-			if line.glob.MatchName(name) {
+		last := name[len(name)-1]
+		for i := len(lines) - 1; i >= 0; i-- {
+			line := &lines[i]
+			if line.ending != 0 && last < utf8.RuneSelf && last|lowerCaseBit != line.ending {
+				continue
+			}
+			if line.glob.MatchName(strings.ToLower(name)) {
 				return !line.negated
 			}
 		}

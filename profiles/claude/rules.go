@@ -28,7 +28,7 @@ var (
 		"lazy-order", "claude-md-symlink-sent-again-on-read")
 	ruleTargetLocation = catalogue.Observed("target-location", memoryGuide,
 		"A target whose real path is outside the launch folder and every added folder adds nothing; otherwise its path counts as spelled.",
-		"target-outside-cwd-adds-nothing", "target-through-symlinked-folder", "target-symlink-leaves-cwd")
+		"target-outside-cwd-adds-nothing", "target-through-symlinked-folder", "target-symlink-leaves-cwd", "target-spelled-outside-cwd")
 	ruleTargetInWorktrees = catalogue.Observed("target-in-worktrees-folder", memoryGuide,
 		"For a target under .claude/worktrees/NAME, those three folders give no CLAUDE file or rule, and patterns from above see the path without them.",
 		"target-in-claude-worktrees-folder", "target-in-two-worktrees-folders", "agents-md-in-claude-worktrees-folder")
@@ -42,10 +42,10 @@ var (
 		"agents-md-off-by-imported-claude-file", "agents-md-beside-repeated-claude-file", "agents-md-launched-in-home")
 	_ = catalogue.Documented("agents-position", pluginGuide,
 		"AGENTS.md and .claude/AGENTS.md go before the first file of a deeper folder at launch, and last on a read.",
-		"agents-md-fallback", "agents-md-both-mode", "agents-md-imports", "add-dir-with-env-switch", "agents-md-launched-in-claude-worktree", "agents-md-through-link-out-of-cwd")
+		"agents-md-fallback", "agents-md-both-mode", "agents-md-imports", "add-dir-with-env-switch", "agents-md-launched-in-claude-worktree", "agents-md-through-link-out-of-cwd", "agents-md-before-import-of-scoped-import")
 	ruleAgentsDuplicates = catalogue.Documented("agents-duplicates", pluginGuide,
 		"An AGENTS.md or its import is dropped if the launch or a nested CLAUDE file brings the same name, or a project file with the same text.",
-		"agents-md-both-mode-duplicates", "agents-md-unaware-of-rules")
+		"agents-md-both-mode-duplicates", "agents-md-unaware-of-rules", "agents-md-link-to-user-file")
 
 	ruleRulesWalk = catalogue.Documented("rules-walk", memoryGuide,
 		"Every name ending in .md at any depth of a rules folder is a rule, and their order is that of the disk.",
@@ -90,10 +90,10 @@ var (
 		"front-matter-delimiters", "encodings-and-empty-files")
 	ruleYAMLRepair = catalogue.Observed("yaml-repair", memoryGuide,
 		"Invalid YAML is tried once more with its top-level values quoted, and if that fails the rule has no patterns.",
-		"front-matter-invalid-yaml", "front-matter-yaml-dialect", "front-matter-repair-comments-and-tags")
+		"front-matter-invalid-yaml", "front-matter-yaml-dialect", "front-matter-repair-comments-and-tags", "front-matter-repair-with-crlf")
 	ruleComments = catalogue.Documented("html-comments", memoryGuide,
 		"Comments are removed from a top-level block that starts with one, and a file that is then blank is not sent.",
-		"html-comments", "encodings-and-empty-files")
+		"html-comments", "html-comment-indented-after-text", "encodings-and-empty-files")
 	ruleSize = catalogue.Observed("framing-and-size", memoryGuide,
 		"A file over 4 MiB is skipped, one that a read adds is cut at 150,000 characters, and a nested AGENTS.md over about 100,000 becomes a preview.",
 		"size-limit-four-mib", "lazy-file-cut-at-150000-characters", "agents-md-nested-too-large")
@@ -109,13 +109,13 @@ var (
 		"read-deny-rules-hide-files", "read-deny-whole-tool", "read-deny-whole-folder", "linked-rules-excluded-and-denied")
 	ruleAutoMemory = catalogue.Documented("auto-memory", memoryGuide,
 		"The project's MEMORY.md is sent last at launch, cut to 200 lines and 25,000 characters, unless auto memory is off.",
-		"auto-memory-first-200-lines", "auto-memory-directory-and-switch", "auto-memory-directory-from-project", "auto-memory-notice-quotes-lost-line", "no-git-repository", "submodule-inherits-outer-files")
+		"auto-memory-first-200-lines", "auto-memory-directory-and-switch", "auto-memory-directory-from-project", "auto-memory-notice-quotes-lost-line", "auto-memory-already-imported", "no-git-repository", "submodule-inherits-outer-files")
 	ruleEnvSwitches = catalogue.Documented("env-switches", variables,
 		"CLAUDE_CODE_DISABLE_CLAUDE_MDS, CLAUDE_CODE_SAFE_MODE and CLAUDE_CODE_SIMPLE load nothing, and CLAUDE_CODE_DISABLE_ATTACHMENTS nothing on a read, from the environment or a settings file.",
 		"env-disable-claude-mds-in-settings", "env-safe-mode", "env-disable-attachments")
 	ruleAddedFolders = catalogue.Documented("added-folders", memoryGuide,
 		"A folder of --add-dir gives its top-level CLAUDE files and unscoped rules only with CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD on, and a read in it can match rules from above.",
-		"add-dir-with-env-switch", "add-dir-without-env-switch", "additional-directories-setting")
+		"add-dir-with-env-switch", "add-dir-without-env-switch", "additional-directories-setting", "additional-directories-need-trust")
 	_ = catalogue.Observed("other-tools", pluginGuide,
 		"Writing, editing and a shell cat add the same CLAUDE files and rules as a read, but only the Read tool adds a nested AGENTS.md.")
 )
@@ -139,7 +139,8 @@ var undetermined = []string{
 	"Policy from a server or from device management, --settings, --setting-sources, --bare, hooks, skills and other plugins are left out.",
 	"Only the types of the settings that bear on instructions, and of model, are checked. A wrong type in another known key may void a settings file unnoticed.",
 	"The list of extensions that load may be longer than the one that was recorded.",
-	"Odd patterns were not settled: escapes such as \\s, *** and reversed ranges in paths, and .. and !(...) in claudeMdExcludes.",
+	"Odd patterns were not settled: escapes such as \\s and reversed ranges in paths, and .. and !(...) in claudeMdExcludes.",
+	"The client's YAML and Markdown parsers are not ours. Known to differ: the repair of some CRLF front matter with repeated keys or brackets, a tag with braces in a [...] list, and an unindented line straight after HTML or a code fence in a list item.",
 	"The limit and the preview of a nested AGENTS.md, and the quotation in the notice on a cut MEMORY.md, are known to within a few characters. The notices' own words are not shown.",
 	"The memory folder of a project with a very long path may have a shortened name, under which it is not looked for.",
 	"Of the older projectInstructions option only the value both was run; the others are as documented.",

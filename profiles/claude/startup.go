@@ -18,6 +18,8 @@ type launched struct {
 	decided map[route]bool
 	// agentsOffBy is the outermost CLAUDE file that loads, which by default turns AGENTS.md off.
 	agentsOffBy *entry
+	// globalFiles are the managed and the user's CLAUDE.md, by name.
+	globalFiles map[string]*entry
 }
 
 // route is a file and the import that named it, if any.
@@ -36,6 +38,12 @@ func (e *entry) route() route {
 func (c *client) start(r *tracer.Recorder) {
 	p := c.newPass(c.approved)
 	entries := append(p.managedFiles(), p.userFiles()...)
+	c.globalFiles = map[string]*entry{}
+	for _, e := range entries {
+		if !e.isImport() && e.Kind != tracer.KindRule {
+			c.globalFiles[e.name] = e
+		}
+	}
 	for _, dir := range c.chain {
 		entries = append(entries, p.chainFiles(dir)...)
 	}

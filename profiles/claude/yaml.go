@@ -147,6 +147,9 @@ func repair(block string) string {
 		value := chars.TrimJS(spaced)
 		plainKey := key != "" && !strings.ContainsFunc(key, func(r rune) bool { return !isLetter(r) && r != '_' && r != '-' })
 		if plainKey && !strings.HasPrefix(spaced, value) && needsQuotes(value) {
+			if strings.HasSuffix(line, "\r") && isAmbiguous(value) {
+				return block
+			}
 			lines[i] = key + `: "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(value) + `"`
 		}
 	}
@@ -167,6 +170,12 @@ func needsQuotes(value string) bool {
 	// A quoted string or a list that is valid by itself stays, with or without a comment after it.
 	_, err := parseStrictly("key: "+value, 1)
 	return err != nil
+}
+
+// isAmbiguous reports whether quotes could change what a value was meant to say. The client then leaves a file
+// with CRLF line ends unrepaired.
+func isAmbiguous(value string) bool {
+	return strings.Contains(value, " #") || strings.IndexByte(`!&|>"'`, value[0]) >= 0 || value[0] == '[' && !strings.HasSuffix(value, "]")
 }
 
 func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
