@@ -36,6 +36,14 @@ func (l *Launch) LookupEnv(name string) (value string, set bool) {
 	return l.project.request.Host.lookupEnv(name)
 }
 
+// SpelledCwd is the launch folder as a shell there would name it, which is Cwd unless a link led to it.
+func (l *Launch) SpelledCwd() string {
+	if spelled := l.project.request.spelledCwd; l.Files.Stat(spelled).Real == l.Cwd {
+		return spelled
+	}
+	return l.Cwd
+}
+
 // Values lists what was given for one of the profile's flags, in order. A FlagHome is absolute.
 func (l *Launch) Values(flag Flag) []string {
 	var values []string

@@ -19,6 +19,8 @@ type Request struct {
 	AddDirs     []string
 	Options     []Option
 	Host        Host
+
+	spelledCwd string // Cwd, absolute, with links unresolved
 }
 
 // Host is the machine on which the clients would run.

@@ -67,6 +67,7 @@ func (r *resolver) settleAllow() error {
 }
 
 func (r *resolver) settleProject() error {
+	r.spelledCwd = r.join(snapshot.Join("/", r.Host.Dir), r.Cwd)
 	root, cwd := "", r.dir
 	if r.Root != "" {
 		f, err := r.folder("root", r.dir, r.Root)
