@@ -256,6 +256,16 @@ same
 	})
 }
 
+func TestHiddenOnlyFromASubfolderIsMinor(t *testing.T) {
+	const files = "target: a/b/x.ts\n-- repo/a/CLAUDE.md --\na\n-- repo/a/b/AGENTS.md --\nb\n"
+	if d := trace(t, profiletest.RepositoryOnly, files).Decisions[1]; d.Status != tracer.Loaded {
+		t.Errorf("from the root, %s is %s", d.Path, d.Status)
+	}
+	if d := trace(t, profiletest.RepositoryOnly, "cwd: a\n"+files).Decisions[1]; len(d.Concerns) != 1 || !d.Concerns[0].Minor {
+		t.Errorf("from a, %s raises %+v", d.Path, d.Concerns)
+	}
+}
+
 func TestSettings(t *testing.T) {
 	run(t, []scenario{
 		{name: "files and keys that do nothing", archive: `

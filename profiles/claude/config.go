@@ -22,7 +22,7 @@ type config struct {
 	allOff, readsOff *setting
 	// approved says that the user lets this project import from outside the launch folder.
 	approved bool
-	// workDirs are the real folders in which a read can add anything.
+	// workDirs are the folders in which a read can add anything, as spelled and by their real paths.
 	workDirs []string
 }
 
@@ -141,8 +141,8 @@ func (c *client) projectState(r *tracer.Recorder) jsonfile.Value {
 }
 
 func (c *client) gatherWorkDirs(trusted bool) {
-	c.workDirs = []string{c.Cwd}
-	add := func(dir string) { c.workDirs = append(c.workDirs, c.Files.Stat(dir).Real) }
+	add := func(dir string) { c.workDirs = slices.Compact(append(c.workDirs, dir, c.Files.Stat(dir).Real)) }
+	add(c.SpelledCwd())
 	for _, dir := range c.AddDirs {
 		add(dir)
 	}

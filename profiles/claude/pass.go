@@ -61,11 +61,11 @@ func (c *client) newPass(lifted bool) *pass {
 	return &pass{client: c, lifted: lifted, seen: map[string]*entry{}}
 }
 
-func (p *pass) earlier(real string) *entry {
-	if e := p.seen[real]; e != nil {
+func (p *pass) earlier(realPath string) *entry {
+	if e := p.seen[realPath]; e != nil {
 		return e
 	}
-	return p.before[real]
+	return p.before[realPath]
 }
 
 func (p *pass) examine(place string, from source) snapshot.File {

@@ -61,7 +61,7 @@ func (c *client) obstacleTo(target *tracer.Target) *obstacle {
 	if off := c.readsOff; off != nil {
 		return &obstacle{ruleEnvSwitches, off.String() + " is on, so reading a file adds nothing.", "unset " + off.name, off.at}
 	}
-	if !slices.ContainsFunc(c.workDirs, target.Resolved().Within) {
+	if !slices.ContainsFunc(c.workDirs, target.Within) || !slices.ContainsFunc(c.workDirs, target.Resolved().Within) {
 		where := "The target is outside"
 		if target.Within(c.Cwd) {
 			where = "The target leads through a link out of"

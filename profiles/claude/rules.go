@@ -27,8 +27,9 @@ var (
 		"A read adds matching managed and user rules, the files of each folder down to the target, then matching rules from the launch folder and above, less any name sent at launch.",
 		"lazy-order", "claude-md-symlink-sent-again-on-read")
 	ruleTargetLocation = catalogue.Observed("target-location", memoryGuide,
-		"A target whose real path is outside the launch folder and every added folder adds nothing; otherwise its path counts as spelled.",
-		"target-outside-cwd-adds-nothing", "target-through-symlinked-folder", "target-symlink-leaves-cwd", "target-spelled-outside-cwd")
+		"A target adds nothing unless it is in the launch folder or an added one both as spelled and by its real path, and then its path counts as spelled.",
+		"target-outside-cwd-adds-nothing", "target-through-symlinked-folder", "target-symlink-leaves-cwd", "target-spelled-outside-cwd",
+		"target-link-enters-cwd", "target-through-linked-launch-folder", "target-through-linked-added-folder")
 	ruleTargetInWorktrees = catalogue.Observed("target-in-worktrees-folder", memoryGuide,
 		"For a target under .claude/worktrees/NAME, those three folders give no CLAUDE file or rule, and patterns from above see the path without them.",
 		"target-in-claude-worktrees-folder", "target-in-two-worktrees-folders", "agents-md-in-claude-worktrees-folder")
@@ -141,6 +142,7 @@ var undetermined = []string{
 	"The list of extensions that load may be longer than the one that was recorded.",
 	"Odd patterns were not settled: escapes such as \\s and reversed ranges in paths, and .. and !(...) in claudeMdExcludes.",
 	"The client's YAML and Markdown parsers are not ours. Known to differ: the repair of some CRLF front matter with repeated keys or brackets, a tag with braces in a [...] list, and an unindented line straight after HTML or a code fence in a list item.",
+	"The place of AGENTS.md at launch can be wrong where it imports a scoped file that a rule imports too.",
 	"The limit and the preview of a nested AGENTS.md, and the quotation in the notice on a cut MEMORY.md, are known to within a few characters. The notices' own words are not shown.",
 	"The memory folder of a project with a very long path may have a shortened name, under which it is not looked for.",
 	"Of the older projectInstructions option only the value both was run; the others are as documented.",

@@ -119,14 +119,10 @@ func (c *client) unreadAgents(d tracer.Decision, owner string) tracer.Decision {
 	}
 	token, _ := snapshot.Rel(owner, d.File.Path)
 	d = d.WithFix("add %s holding the line @%s", c.Show(path.Join(owner, claudeFile)), token)
-	if c.mode != fallback || !c.isHidden(d.File, owner) {
+	if c.mode != fallback {
 		return d
 	}
-	return d.Raise(tracer.Concern{
-		ID: tracer.FindingHiddenAgents, At: c.agentsOffBy.At(1), Grouped: true,
-		Message: c.agentsOffBy.Path + " turns off Claude Code's reading of AGENTS.md, so these nested files never reach it.",
-		Fix:     "put a CLAUDE.md holding the line @AGENTS.md beside each of them",
-	})
+	return c.raiseHidden(d, owner)
 }
 
 // besideClaudeFiles says how to get an AGENTS.md loaded through a CLAUDE file of its folder.
@@ -154,15 +150,28 @@ func (c *client) besideClaudeFiles(d tracer.Decision, own []*entry) tracer.Decis
 	return d.WithFix("put the line @%s in %s", up+down, own[0].Path)
 }
 
-// isHidden reports whether an AGENTS.md lies below the CLAUDE file that turns it off, and would otherwise be sent.
-func (c *client) isHidden(file snapshot.File, owner string) bool {
-	top := path.Dir(c.agentsOffBy.name)
+// raiseHidden reports an AGENTS.md that lies below the CLAUDE file that turns it off, and would otherwise be sent.
+func (c *client) raiseHidden(d tracer.Decision, owner string) tracer.Decision {
+	off := c.agentsOffBy
+	top := path.Dir(off.name)
 	if path.Base(top) == dotClaude {
 		top = path.Dir(top)
 	}
 	if owner == top || !snapshot.Within(top, owner) {
-		return false
+		return d
 	}
-	e := c.tryFile(file)
-	return e.Status.Sent() && c.sent.byText[e.doc.trimmed()] == nil
+	if e := c.tryFile(d.File); !e.Status.Sent() || c.sent.byText[e.doc.trimmed()] != nil {
+		return d
+	}
+	concern := tracer.Concern{
+		ID: tracer.FindingHiddenAgents, At: off.At(1), Grouped: true,
+		Message: off.Path + " turns off Claude Code's reading of AGENTS.md, so these nested files never reach it.",
+		Fix:     "put a CLAUDE.md holding the line @AGENTS.md beside each of them",
+	}
+	if !snapshot.Within(top, c.Root) {
+		concern.Minor = true
+		concern.Message = off.Path + " turns off the reading of AGENTS.md when Claude Code is launched in or below its folder, " +
+			"so these nested files reach it only in a launch from further up."
+	}
+	return d.Raise(concern)
 }
