@@ -165,6 +165,11 @@ func TestUnread(t *testing.T) {
 			wants: []want{root, notRead("AGENTS.md", "", "put @AGENTS.md on a line of its own in GEMINI.md")}},
 		{name: "linked, not imported", archive: files("repo/AGENTS.md", "a", "repo/GEMINI.md", "See [it](./AGENTS.md)."),
 			wants: []want{root, {Path: "AGENTS.md", Status: tracer.NotRead, Concern: tracer.FindingLinkedNotImported}}},
+		{
+			name:    "linked from a file that loads under another path",
+			archive: files("repo/GEMINI.md", "[it](AGENTS.md)", "repo/src/GEMINI.md -> ../GEMINI.md", "", "repo/src/AGENTS.md", "a"),
+			wants:   []want{root, {Path: "src/GEMINI.md", Status: tracer.Shadowed}, notRead("src/AGENTS.md", "", "under context.fileName")},
+		},
 		{name: "named in a parent's settings", archive: "cwd: src\n" + files("repo/AGENTS.md", "a", projectSettings, `{"context": {"fileName": "AGENTS.md"}}`),
 			wants: []want{notRead("AGENTS.md", "launch folder only", "src/.gemini/settings.json")}},
 		{name: "above a nested repository", archive: "cwd: src\n" + files("repo/GEMINI.md", "a", "repo/src/.git/", ""),

@@ -25,17 +25,17 @@ type budget struct {
 	room, bestRoom int
 }
 
-func (c *client) budgetFor(wanted int, real *tracer.Target) budget {
+func (c *client) budgetFor(wanted int, resolved *tracer.Target) budget {
 	b := budget{wanted: wanted, room: wanted, bestRoom: wanted}
 	switch {
 	case wanted > readLimit:
 		b.bestRoom = readLimit - c.noticeSize()
-	case !real.Passes(overflows{c, readLimit - wanted}):
+	case !resolved.Passes(overflows{c, readLimit - wanted}):
 		// Only the gauge depends on this, so a sweep need not know.
-		b.taken = c.resultSizeWithin(c.Files.Stat(real.Path), readLimit-wanted)
+		b.taken = c.resultSizeWithin(c.Files.Stat(resolved.Path), readLimit-wanted)
 		return b
 	}
-	b.taken = c.resultSize(real.File(c.Launch))
+	b.taken = c.resultSize(resolved.File(c.Launch))
 	b.room = readLimit - c.noticeSize() - b.taken
 	return b
 }

@@ -15,7 +15,7 @@ const maxTargetSize = 20 << 20
 
 // obstacle gives what keeps a read of a target in the workspace from adding anything, or nil.
 func (c *client) obstacle(target *tracer.Target) func(tracer.Decision) tracer.Decision {
-	real := target.Resolved()
+	resolved := target.Resolved()
 	fails := func(rule *tracer.Rule, why string) func(tracer.Decision) tracer.Decision {
 		return func(d tracer.Decision) tracer.Decision {
 			d.Cause = nil
@@ -24,25 +24,25 @@ func (c *client) obstacle(target *tracer.Target) func(tracer.Decision) tracer.De
 	}
 	// A sweep asks about every link and special file on its own, so their kind needs no Test.
 	file := c.Files.Stat(target.Path)
-	root := c.roots[slices.IndexFunc(c.roots, real.Within)]
+	root := c.roots[slices.IndexFunc(c.roots, resolved.Within)]
 	switch {
 	case c.distrust != nil:
 		return c.distrust.exclude
-	case real.Passes(guarded(root)):
+	case resolved.Passes(guarded(root)):
 		return fails(ruleReadRefused, "Gemini CLI reads nothing in or named node_modules, .git, .env or gha-creds-*.json")
-	case real.Passes(escaped(root)):
+	case resolved.Passes(escaped(root)):
 		return fails(ruleReadEscapes, "Gemini CLI decodes the % escapes in the target's path, and so looks for another file")
 	case file.IsLink && !target.Folder && !snapshot.Within(c.Cwd, target.Real):
 		return fails(ruleReadRefused, "Gemini CLI does not read a link that leads out of the launch folder")
 	case !target.New && !target.Folder && file.Kind != snapshot.Regular:
 		return fails(ruleReadRefused, "the target is not a file that can be read")
 	}
-	for _, spelling := range slices.Compact([]*tracer.Target{target, real}) {
+	for _, spelling := range slices.Compact([]*tracer.Target{target, resolved}) {
 		if match := c.ignores.match(spelling); match != nil {
 			return match.exclude
 		}
 	}
-	if real.Passes(oversized{c}) {
+	if resolved.Passes(oversized{c}) {
 		return fails(ruleReadRefused, "Gemini CLI reads no file over 20 MiB")
 	}
 	return nil

@@ -45,10 +45,10 @@ func (c *client) Read(target *tracer.Target, r *tracer.Recorder) {
 }
 
 // additionFor gives nil for a target outside the workspace.
-func (c *client) additionFor(real *tracer.Target) *addition {
+func (c *client) additionFor(resolved *tracer.Target) *addition {
 	nearest := ""
 	for _, root := range c.roots {
-		if real.Within(root) && len(root) > len(nearest) {
+		if resolved.Within(root) && len(root) > len(nearest) {
 			nearest = root
 		}
 	}
@@ -56,9 +56,9 @@ func (c *client) additionFor(real *tracer.Target) *addition {
 		return nil
 	}
 	if c.global != "" {
-		real.Within(c.global) // the walk stops there, which a sweep must learn
+		resolved.Within(c.global) // the walk stops there, which a sweep must learn
 	}
-	dir := real.Dir()
+	dir := resolved.Dir()
 	if c.additions[dir] == nil {
 		// The client also goes through the folders from nearest up, but it loaded their files at launch.
 		c.additions[dir] = c.gather(slices.DeleteFunc(c.walk(nearest, dir), func(d string) bool { return d == nearest }))

@@ -18,15 +18,15 @@ func (c *client) Unread(file snapshot.File, owner string, target *tracer.Target)
 	if !slices.ContainsFunc(c.names, func(name setting) bool { return path.Join(owner, name.value) == file.Path }) {
 		return c.unnamed(d, owner, target)
 	}
-	real := target.Resolved()
+	resolved := target.Resolved()
 	switch {
-	case c.global != "" && snapshot.Within(owner, c.global) && (real.Within(c.global) || snapshot.Within(c.global, c.Cwd)):
+	case c.global != "" && snapshot.Within(owner, c.global) && (resolved.Within(c.global) || snapshot.Within(c.global, c.Cwd)):
 		return d.Under(ruleWalk).Skip(tracer.NotRead, "Gemini CLI's search upwards ends at its own folder, %s.", c.Show(c.global))
 	case snapshot.Within(owner, c.Cwd):
 		return c.aboveBoundary(d)
-	case !snapshot.Within(owner, real.Dir()):
-		return d.Under(ruleRead).Skip(tracer.NotRead, "Gemini CLI goes by the target's real path, %s, and this folder is not on it.", c.Show(real.Path))
-	case c.additionFor(real) == nil:
+	case !snapshot.Within(owner, resolved.Dir()):
+		return d.Under(ruleRead).Skip(tracer.NotRead, "Gemini CLI goes by the target's real path, %s, and this folder is not on it.", c.Show(resolved.Path))
+	case c.additionFor(resolved) == nil:
 		return d.Under(ruleReadRefused).
 			Skip(tracer.NotRead, "Gemini CLI reads only files inside the launch folder or an included folder, so it refuses the target and adds nothing for it.").
 			WithFix("launch Gemini CLI at or above %s, or add that folder to %s", c.Show(owner), keyInclude)
@@ -61,7 +61,7 @@ func (c *client) unnamed(d tracer.Decision, owner string, target *tracer.Target)
 	}
 	d = d.WithFix(`list "%s" under %s in %s`, name, keyFileName, c.Show(workspaceSettings(c.Cwd)))
 	for _, host := range c.lookIn(owner, false) {
-		if host.file.Kind != snapshot.Regular || host.file.Outside || !startsPath(name) {
+		if !c.couldImport(host.file, d.File) {
 			continue
 		}
 		if name == "AGENTS.md" {
@@ -76,14 +76,21 @@ func (c *client) unnamed(d tracer.Decision, owner string, target *tracer.Target)
 	return d
 }
 
+// couldImport reports whether a context file would bring in its sibling by naming it after an @.
+func (c *client) couldImport(host, sibling snapshot.File) bool {
+	first, atLaunch := c.loaded[host.ID()]
+	return host.Kind == snapshot.Regular && !host.Outside && (!atLaunch || first.File == host.Path) &&
+		path.Dir(host.Path) == path.Dir(sibling.Path) && startsPath(sibling.Name())
+}
+
 // searches reports whether the context files of a folder load, at launch or with a read of the target.
 func (c *client) searches(dir string, target *tracer.Target) bool {
 	if c.distrust != nil || c.walked[dir] {
 		return c.distrust == nil
 	}
-	real := target.Resolved()
+	resolved := target.Resolved()
 	inWorkspace := slices.ContainsFunc(c.roots, func(root string) bool { return snapshot.Within(root, dir) })
-	return inWorkspace && snapshot.Within(dir, real.Dir()) && c.obstacle(target) == nil
+	return inWorkspace && snapshot.Within(dir, resolved.Dir()) && c.obstacle(target) == nil
 }
 
 // namedInVain looks for a setting that was meant to make the client load files of this name.
