@@ -53,6 +53,7 @@ func BenchmarkExplorer(b *testing.B) {
 // benchmarkKeys wanders through the tree. The frame follows a key at once; the answer is the frame that has the
 // new path's matrix and listing.
 func (d *driver) benchmarkKeys(b *testing.B, surveying bool) {
+	defer spareProcessors(len(d.options.Clients))()
 	moves, random := strings.Fields("j j j j j l l l k h pgdown pgup"), rand.New(rand.NewPCG(1, 0))
 	var frames, answers timings
 	for b.Loop() {
@@ -63,25 +64,33 @@ func (d *driver) benchmarkKeys(b *testing.B, surveying bool) {
 		if move == "l" && !d.files.Rows()[d.files.Cursor()].Folder {
 			move = "j"
 		}
-		start := time.Now()
+		start := d.idle(betweenKeys)
 		d.deliver(keyOf(move))
 		d.View()
 		frames.since(start)
 		d.until("the answer", func() bool { return d.project.current() && d.matrix.current() && d.files.Complete() })
 		d.View()
 		answers.since(start)
-		// The survey's own messages are taken too, as they would be between two keys.
-		for drained := false; !drained; {
-			select {
-			case msg := <-d.messages:
-				d.deliver(msg)
-			default:
-				drained = true
-			}
-		}
 	}
 	frames.report(b, "frame")
 	answers.report(b, "answer")
+}
+
+// Faster than a held key repeats.
+const betweenKeys = 10 * time.Millisecond
+
+// idle takes messages for a while. It gives the time at which it was due to end, so that a wait for a processor counts.
+func (d *driver) idle(pause time.Duration) time.Time {
+	due, over := time.Now().Add(pause), time.After(pause)
+	for {
+		select {
+		case msg := <-d.messages:
+			d.deliver(msg)
+			d.View()
+		case <-over:
+			return due
+		}
+	}
 }
 
 type timings []time.Duration

@@ -87,7 +87,7 @@ func (m *Model) act(action keys.Action) {
 	case keys.Quit:
 		m.start(tea.Quit)
 	case keys.Suspend:
-		m.start(tea.Sequence(tea.DisableMouse, tea.Suspend))
+		m.start(tea.Suspend)
 	case keys.Reload:
 		m.reload()
 	case keys.ToggleUser:
@@ -152,8 +152,11 @@ func (m *Model) stepBack() {
 		m.act(keys.OnlyDifferences)
 	case m.files.Narrowed():
 		m.files.Narrow(false)
+	case m.grid.rootAsFolder:
+		m.grid.rootAsFolder = false
+		m.rebuildMatrix()
 	default:
-		m.files.MoveTo(0)
+		m.files.ToParent()
 	}
 }
 

@@ -52,7 +52,12 @@ func (m *Model) syncSurvey() {
 	if !m.matrix.answered {
 		return
 	}
-	m.survey.want(m, surveyQuestion{m.project.answer, m.cwd}, m.runSurvey, func() {
+	// A survey outlives a reload, and the next starts after it. Otherwise a busy folder would keep any from ending.
+	question, last := surveyQuestion{m.project.answer, m.cwd}, m.survey.wanted
+	if last.cwd == m.cwd && last.project.IncludeUser == m.includeUser && !m.surveyDone() {
+		question = last
+	}
+	m.survey.want(m, question, m.runSurvey, func() {
 		if err := m.survey.answer.configErr; err != nil {
 			m.warn("The survey goes on without its settings: %v", err)
 		}

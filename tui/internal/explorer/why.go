@@ -49,11 +49,11 @@ func (m *Model) drawLowerPane(r layout.Rect) box {
 	facts, file := m.whySheets(textWidth(r))
 	rows, more := facts.Window(pager.Position{}, r.Height)
 	// The rest of the pane shows the file from its cut, or else from its start.
-	var excerpt scroller
+	var excerpt pager.Position
 	if selected, _ := m.grid.selection(); m.selectedSource() != nil {
-		excerpt.bringUp(m.selectedSource().pieceAt(marksOf(selected.decision()).cut))
+		excerpt.Block = m.selectedSource().pieceAt(marksOf(selected.decision()).cut)
 	}
-	lines, _ := file.Window(excerpt.at, r.Height-len(rows))
+	lines, _ := file.Window(excerpt, r.Height-len(rows))
 	b := box{title: m.whyTitle(), rows: indented(append(rows, lines...))}
 	if more && m.focus == layout.OnMatrix {
 		b.corner = m.ink.faint.Text(m.keys.Key(keys.Accept) + " for more")

@@ -10,7 +10,9 @@ const ellipsis = "…"
 
 // Fit pads or clips the line to exactly this width.
 func (l Line) Fit(width int) Line {
-	l = l.Clip(width)
+	if l = l.Clip(width); l.Width() == width {
+		return l
+	}
 	return Join(l, Space(width-l.Width()))
 }
 

@@ -29,7 +29,6 @@ type span struct {
 	text  string
 	width int
 	ink   Ink
-	link  string
 }
 
 // Text makes a line of any text.
@@ -60,16 +59,19 @@ func joins(pair string) bool {
 
 // Link makes a terminal hyperlink that shows its own address.
 func (ink Ink) Link(url string) Line {
-	line := ink.Text(url)
-	line[0].link = line[0].text
-	return line
+	return Ink{ink.on + ansi.SetHyperlink(theme.Safe(url))}.Text(url)
 }
 
 // Plain is text with no style.
 func Plain(text string) Line { return Ink{}.Text(text) }
 
 // Space is n blank cells.
-func Space(n int) Line { return Ink{}.Repeat(" ", n) }
+func Space(n int) Line {
+	if n <= 0 {
+		return nil
+	}
+	return Line{{text: strings.Repeat(" ", n), width: n}}
+}
 
 // Repeat is n copies of a glyph that is one cell wide.
 func (ink Ink) Repeat(glyph string, n int) Line {
@@ -120,6 +122,13 @@ func (l Line) Width() int {
 // Render gives lines as a terminal takes them.
 func Render(lines []Line) string {
 	var out strings.Builder
+	size := len(lines)
+	for _, line := range lines {
+		for _, s := range line {
+			size += len(s.ink.on) + len(s.text) + len(ansi.ResetStyle)
+		}
+	}
+	out.Grow(size)
 	for i, line := range lines {
 		if i > 0 {
 			out.WriteByte('\n')
@@ -131,19 +140,18 @@ func Render(lines []Line) string {
 	return out.String()
 }
 
+const styleStart, linkStart = "\x1b[", "\x1b]8"
+
 func (s span) render(out *strings.Builder) {
 	if s.text == "" {
 		return
 	}
-	if s.link != "" {
-		out.WriteString(ansi.SetHyperlink(s.link))
-	}
 	out.WriteString(s.ink.on)
 	out.WriteString(s.text)
-	if s.ink.on != "" {
+	if strings.Contains(s.ink.on, styleStart) {
 		out.WriteString(ansi.ResetStyle)
 	}
-	if s.link != "" {
+	if strings.Contains(s.ink.on, linkStart) {
 		out.WriteString(ansi.ResetHyperlink())
 	}
 }

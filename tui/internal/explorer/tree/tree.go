@@ -146,12 +146,16 @@ func (t *Tree) In() {
 
 // Out folds the folder under the cursor, or steps to the parent.
 func (t *Tree) Out() {
-	row := t.rows[t.cursor]
-	if row.Folder && t.IsOpen(row.Path) {
+	if row := t.rows[t.cursor]; row.Folder && t.IsOpen(row.Path) {
 		t.Toggle()
-		return
+	} else {
+		t.ToParent()
 	}
-	parent := path.Dir(row.Path)
+}
+
+// ToParent selects the folder that holds the row under the cursor.
+func (t *Tree) ToParent() {
+	parent := path.Dir(t.rows[t.cursor].Path)
 	t.MoveTo(slices.IndexFunc(t.rows, func(r Row) bool { return r.Path == parent }))
 }
 

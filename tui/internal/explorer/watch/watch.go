@@ -35,6 +35,7 @@ const (
 type Watcher struct {
 	notify *fsnotify.Watcher
 	failed chan error
+	ended  bool // only Wait uses it
 
 	mu        sync.Mutex
 	snapshots [roles]*snapshot.Snapshot
@@ -99,20 +100,20 @@ func (w *Watcher) Add(folders []string) {
 	}
 }
 
-// Wait returns nil once something has changed, and otherwise why it cannot tell.
+// Wait returns nil once something has changed, and otherwise why it cannot tell. Call it from one goroutine at a time.
 func (w *Watcher) Wait(ctx context.Context) error {
 	var (
 		events          chan fsnotify.Event
 		errs            chan error
 		paused, overdue <-chan time.Time
 	)
-	if w.notify != nil {
+	if w.notify != nil && !w.ended {
 		events, errs = w.notify.Events, w.notify.Errors
 	}
 	for {
 		select {
 		case event, open := <-events:
-			if !open {
+			if w.ended = !open; w.ended {
 				return fsnotify.ErrClosed
 			}
 			if w.matters(event) {
@@ -120,11 +121,14 @@ func (w *Watcher) Wait(ctx context.Context) error {
 					overdue = time.After(longestDelay)
 				}
 			}
-		case err := <-errs:
+		case err, open := <-errs:
+			if w.ended = !open; w.ended {
+				return fsnotify.ErrClosed
+			}
 			if errors.Is(err, fsnotify.ErrEventOverflow) {
 				return nil
 			}
-			return errors.Join(err, ctx.Err())
+			return err
 		case err := <-w.failed:
 			return err
 		case <-paused:
