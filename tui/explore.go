@@ -10,6 +10,7 @@ import (
 	"github.com/ruletrace/ruletrace/theme"
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
+	"github.com/ruletrace/ruletrace/tracer/survey"
 	"github.com/ruletrace/ruletrace/tui/internal/explorer"
 )
 
@@ -38,9 +39,15 @@ func (name themeName) background() theme.Background {
 
 // explore answers on a terminal.
 func (a *app) explore(ctx context.Context, project *tracer.Project, clients []tracer.Profile, target tracer.Target) error {
+	// The columns are check's, so that the findings are too. The explorer itself reports a mistake in the settings.
+	if config, err := survey.LoadConfig(project); err == nil {
+		if clients, err = a.surveyClients(config); err != nil {
+			return err
+		}
+	}
 	return explorer.Run(ctx, explorer.Options{
 		Project: project, Source: snapshot.Disk(), Target: target,
-		Clients: clients, ClientsChosen: !slices.Equal(ids(clients), ids(a.defaultClients())),
+		Clients: clients, ClientsChosen: len(a.flags.clients) > 0 || !slices.Equal(ids(clients), ids(a.defaultClients())),
 		In: a.stdin, Out: a.stdout, Renderer: lipgloss.NewRenderer(a.stdout), Background: a.flags.theme.background(),
 	})
 }

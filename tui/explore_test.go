@@ -143,6 +143,16 @@ func TestExplorerEdits(t *testing.T) {
 	s.endsWell()
 }
 
+func TestExplorerShowsTheConfiguredClients(t *testing.T) {
+	root := t.TempDir()
+	if err := os.WriteFile(filepath.Join(root, ".ruletrace.yml"), []byte("clients: [claude, codex]\n"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	s := startOnScreen(t, nil, exec.Command(testbin.Path(t), "--root", root))
+	s.step("", "Claude      Codex", "no findings")
+	s.step("y", "ruletrace scan --clients claude,codex")
+}
+
 func TestExplorerColours(t *testing.T) {
 	const lightAccent, darkAccent, paletteAccent = "38;2;5;80;174", "38;2;121;192;255", "\x1b[36m"
 	for name, c := range map[string]struct {

@@ -16,17 +16,22 @@ func (a *app) surveying(project *tracer.Project, work func(survey.Options) error
 	if err != nil {
 		return err
 	}
-	configured := config.Clients
-	if len(configured) == 0 {
-		configured = ids(a.defaultClients())
-	}
-	clients, err := a.columns(slices.Concat(configured, config.Required)...)
+	clients, err := a.surveyClients(config)
 	if err != nil {
 		return err
 	}
 	report, stop := a.showProgress()
 	defer stop()
 	return work(survey.Options{Clients: clients, Config: config, Progress: report})
+}
+
+// surveyClients gives the clients of --clients, or else those that the project configures and requires.
+func (a *app) surveyClients(config survey.Config) ([]tracer.Profile, error) {
+	configured := config.Clients
+	if len(configured) == 0 {
+		configured = ids(a.defaultClients())
+	}
+	return a.columns(slices.Concat(configured, config.Required)...)
 }
 
 func (a *app) surveyCommand(cmd *cobra.Command, formats ...headless.Format) *cobra.Command {

@@ -15,14 +15,14 @@ import (
 )
 
 // A script's steps have a bar between them. Each is keys to type, with Go's escapes, or =TEXT to wait for.
-const readmeScript = `=for details|/invoice.go\r\tjjjjjl|=## `
+const readmeScript = `=for details|/invoice.go\r\tjjjjjl|=Cause`
 
 func main() {
 	var (
 		out    = flag.String("out", "docs/explorer.svg", "the image to write")
 		root   = flag.String("root", "testdata/monorepo", "the project to explore")
-		width  = flag.Int("width", 116, "the terminal's columns")
-		height = flag.Int("height", 30, "the terminal's rows")
+		width  = flag.Int("width", 124, "the terminal's columns")
+		height = flag.Int("height", 32, "the terminal's rows")
 		light  = flag.Bool("light", false, "use a light terminal")
 		script = flag.String("script", readmeScript, "keys to type and =TEXT to wait for, with | between them")
 		binary = flag.String("binary", "", "a ruletrace that is built already")

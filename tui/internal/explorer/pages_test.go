@@ -76,7 +76,7 @@ func TestHelpShowsEveryKeyAndStatus(t *testing.T) {
 
 func TestEscapeStepsBackToTheFirstScreen(t *testing.T) {
 	d := explore(t, monorepo).find("rules/go.md").hit("i", "d", "r", "tab", "enter", "t", "?")
-	for _, left := range []string{"Keys and legend", "╭ What ", "╭ Claude Code", "enter why", "Reach of", "differences only", "╭ Instructions"} {
+	for _, left := range []string{"Keys and legend", "╭ What ", "╭ Codex CLI · AGENTS.md", "enter why", "Reach of", "differences only", "╭ Instructions"} {
 		d.sees(left).hit("esc").lacks(left)
 	}
 	d.hit("esc").sees("▌ ▾ rules").hit("esc", "esc").sees("▌▾ monorepo", "Every instruction file")
