@@ -76,7 +76,7 @@ func addChoice[T ~string](cmd *cobra.Command, value *T, name, usage string, choi
 		choice.choices = append(choice.choices, string(c))
 	}
 	*value = choices[0]
-	cmd.Flags().Var(choice, name, usage+": `"+strings.Join(choice.choices, "|")+"`")
+	cmd.Flags().Var(choice, name, usage)
 	must(cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(choice.choices, cobra.ShellCompDirectiveNoFileComp)))
 }
 
@@ -94,10 +94,10 @@ func (v *choiceValue[T]) Set(value string) error {
 }
 
 func (v *choiceValue[T]) String() string { return string(*v.value) }
-func (*choiceValue[T]) Type() string     { return "string" }
+func (v *choiceValue[T]) Type() string   { return strings.Join(v.choices, "|") }
 
 func (a *app) addFormatFlag(cmd *cobra.Command, further ...headless.Format) {
-	addChoice(cmd, &a.flags.format, "format", "the output", append([]headless.Format{headless.Text, headless.JSON}, further...)...)
+	addChoice(cmd, &a.flags.format, "format", "the form of the output", append([]headless.Format{headless.Text, headless.JSON}, further...)...)
 }
 
 // flagError adds what to type instead to a complaint from the flag parser.
