@@ -11,7 +11,7 @@ import (
 // Launch is all that a profile may know about where its client starts.
 type Launch struct {
 	Inputs
-	// Files is the profile's own view of the project's snapshot: AdmitUser widens it for this client alone.
+	// Files is the profile's own view of the project's snapshot: Visit widens it for this client alone.
 	Files *snapshot.Snapshot
 	// AddDirs are the folders of --add-dir, absolute, with links unresolved.
 	AddDirs []string
@@ -63,18 +63,26 @@ func (l *Launch) Value(flag Flag) string {
 	return ""
 }
 
-// AdmitUser widens the boundary to places that the client itself, the user's environment or the user's own
-// settings name, if IncludeUser is on. A place that a file in the repository names must not be passed here.
-func (l *Launch) AdmitUser(places ...string) {
-	if l.IncludeUser {
-		l.Files = l.Files.Admit(slices.DeleteFunc(slices.Clone(places), func(p string) bool {
-			return p == "" || snapshot.Within(l.Root, p)
-		})...)
+// Visit examines a place that the client itself, the user's environment or the user's own settings name. With
+// IncludeUser it also admits the place, wherever the user's own links take it, but not where a link in the
+// repository has a say. A place that a file in the repository names must be examined with Files.Stat instead.
+//
+// Visit files one by one where that will do: a client's home also holds its credentials.
+func (l *Launch) Visit(place string) snapshot.File {
+	if place == "" {
+		return snapshot.File{}
 	}
+	file := l.Files.Stat(place)
+	inRepository := func(link snapshot.Link) bool { return snapshot.Within(l.Root, link.Path) }
+	if !l.IncludeUser || !file.Outside || file.Kind == snapshot.Absent || slices.ContainsFunc(file.Links, inRepository) {
+		return file
+	}
+	l.Files = l.Files.Admit(place)
+	return l.Files.Stat(place)
 }
 
 // Sees reports whether the client's own lookups in a folder are part of this trace. Above the root they are
-// only with IncludeUser, and the names to be read there still need AdmitUser.
+// only with IncludeUser, and the names to be read there still need Visit.
 func (l *Launch) Sees(dir string) bool { return l.IncludeUser || l.Files.Admits(dir) }
 
 // Chain lists the folders from top down to dir, less those that the trace does not see.

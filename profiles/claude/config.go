@@ -61,7 +61,7 @@ func (c *client) settingsFiles() []settingsFile {
 		return files
 	}
 	files = append(files, settingsFile{path.Join(c.managedDir, "managed-settings.json"), fromManaged})
-	dropIns := c.own(path.Join(c.managedDir, "managed-settings.d"))
+	dropIns := c.Visit(path.Join(c.managedDir, "managed-settings.d"))
 	entries, _ := c.Files.List(dropIns) // most machines have no such folder
 	for _, e := range entries {
 		if strings.HasSuffix(e.Name, ".json") && !strings.HasPrefix(e.Name, ".") && e.Kind != snapshot.Directory {

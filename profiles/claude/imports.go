@@ -31,7 +31,7 @@ func (w *importWalk) Judge(n *imports.Node) {
 	importer := w.entries[n.Parent]
 	if file := n.Decision.File; file.Outside && file.Kind == snapshot.Regular && w.isUsersOwn(n) {
 		chain := n.Decision.ImportedBy
-		n.Decision = w.Consider(w.own(file.Path), tracer.KindImport, ruleImportOrder)
+		n.Decision = w.Consider(w.Visit(file.Path), tracer.KindImport, ruleImportOrder)
 		n.Decision.ImportedBy = chain
 	}
 	if n.Prose = n.Prose || importer.doc.doubtful[n.Mention] && n.Decision.File.Kind != snapshot.Regular; n.Prose {

@@ -87,7 +87,7 @@ type parsedJSON struct {
 
 // readJSON gives no value for a file that is absent or blank. One that cannot be used gives a complete decision.
 func (c *client) readJSON(place string) (d tracer.Decision, value jsonfile.Value, ok bool) {
-	file := c.own(place)
+	file := c.Visit(place)
 	d = c.Consider(file, tracer.KindSettings, ruleSettings)
 	if file.Kind == snapshot.Absent {
 		return d, value, true

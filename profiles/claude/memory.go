@@ -34,7 +34,7 @@ func (c *client) findMemory() snapshot.File {
 		case l.origin.inProject():
 			return c.Files.Stat(place)
 		}
-		return c.own(place)
+		return c.Visit(place)
 	}
 	if c.userDir == "" {
 		return snapshot.File{}
@@ -43,7 +43,7 @@ func (c *client) findMemory() snapshot.File {
 	if name == "" || !c.userDirMoved {
 		name = slug(snapshot.ToOS(c.projectKey))
 	}
-	return c.own(path.Join(c.userDir, "projects", name, "memory", memoryFile))
+	return c.Visit(path.Join(c.userDir, "projects", name, "memory", memoryFile))
 }
 
 func slug(folder string) string {

@@ -72,7 +72,7 @@ func (p *pass) examine(place string, from source) snapshot.File {
 	if from.added {
 		return p.Files.Stat(place)
 	}
-	return p.own(place)
+	return p.Visit(place)
 }
 
 // loadNamed loads a file of a fixed name, if it is there.

@@ -79,14 +79,3 @@ func (c *client) launchIn(dir string) string {
 	}
 	return "launch Claude Code in " + c.Show(dir)
 }
-
-// own examines a place that the client itself or the user names, and which --include-user therefore admits.
-// Only what is there is admitted, since every admission makes later checks of the boundary longer.
-func (c *client) own(place string) snapshot.File {
-	file := c.Files.Stat(place)
-	if !file.Outside || file.Kind == snapshot.Absent {
-		return file
-	}
-	c.AdmitUser(place)
-	return c.Files.Stat(place)
-}

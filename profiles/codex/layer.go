@@ -66,8 +66,7 @@ type layerKey struct {
 
 // readLayer gives nil for a file that is not there.
 func (c *client) readLayer(name string, kind tracer.Kind) *layer {
-	c.AdmitUser(name)
-	file := c.Files.Stat(name)
+	file := c.Visit(name)
 	if !file.Exists() && !file.IsLink {
 		return nil
 	}

@@ -24,7 +24,7 @@ func (c *client) sendBasePrompt() bool {
 	kind := tracer.KindProject
 	if !snapshot.Within(c.Root, named.from.file.File.Path) {
 		kind = tracer.KindUser
-		c.AdmitUser(where)
+		c.Visit(where)
 	}
 	cause := named.from.at(keyPromptFile)
 	d, raw, ok := c.Text(c.Consider(c.Files.Stat(where), kind, ruleBasePrompt).CausedBy(cause))
@@ -90,8 +90,7 @@ func (c *client) sendGlobalFile() {
 	var decisions []tracer.Decision
 	winner := -1
 	for _, name := range []string{overrideFile, agentsFile} {
-		c.AdmitUser(path.Join(c.home, name))
-		file := c.Files.Stat(path.Join(c.home, name))
+		file := c.Visit(path.Join(c.home, name))
 		if file.Kind == snapshot.Absent {
 			continue
 		}

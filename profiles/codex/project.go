@@ -71,7 +71,7 @@ func (c *client) fileNames() []string {
 func (c *client) choose(dir string) choice {
 	var folder choice
 	for _, name := range c.names {
-		file := c.Files.Stat(path.Join(dir, name))
+		file := c.Visit(path.Join(dir, name))
 		if len(name) > maxNameBytes && folder.chosen == nil && !folder.fatal {
 			d := c.Consider(file, tracer.KindProject, ruleLinks).Skip(tracer.Unreadable, "This name is too long for a file.").
 				WithFix("remove it from %s", keyFallbacks)
@@ -80,8 +80,7 @@ func (c *client) choose(dir string) choice {
 		if file.Kind == snapshot.Absent {
 			continue
 		}
-		c.AdmitUser(file.Path)
-		d := c.Consider(c.Files.Stat(file.Path), tracer.KindProject, ruleRootToCwd)
+		d := c.Consider(file, tracer.KindProject, ruleRootToCwd)
 		switch {
 		case folder.chosen != nil:
 			folder.hidden = append(folder.hidden, d)

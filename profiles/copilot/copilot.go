@@ -70,7 +70,7 @@ type client struct {
 func (profile) Launch(l *tracer.Launch, r *tracer.Recorder) tracer.Reader {
 	c := &client{Launch: l, offers: map[string][]candidate{}}
 	c.root, c.home = c.findRoot(), c.findHome()
-	c.AdmitUser(c.home)
+	c.Visit(c.home)
 	c.sendGeneralFiles(r)
 	c.sendRuleFiles(r)
 	return c

@@ -64,23 +64,13 @@ func (c *client) between() []string {
 	return dirs
 }
 
-// open examines a place that Copilot itself or the user names.
-func (c *client) open(place string) snapshot.File {
-	file := c.Files.Stat(place)
-	if file.Outside && file.Kind != snapshot.Absent {
-		c.AdmitUser(place)
-		return c.Files.Stat(place)
-	}
-	return file
-}
-
 // find looks for a file by its exact name, then in any case. If no spelling is a regular file, it gives
 // whatever has the exact name.
 func (c *client) find(dir, name string, kind tracer.Kind, rule *tracer.Rule) (d tracer.Decision, found bool) {
-	exact := c.open(path.Join(dir, name))
+	exact := c.Visit(path.Join(dir, name))
 	if exact.Kind != snapshot.Regular {
 		if others := c.otherSpellings(dir, name); len(others) > 0 {
-			d = c.Consider(c.open(others[0]), kind, ruleNameCase)
+			d = c.Consider(c.Visit(others[0]), kind, ruleNameCase)
 			if len(others) > 1 {
 				d.Confidence = tracer.HostDependent
 			}

@@ -25,8 +25,8 @@ func (c *client) sendRuleFiles(r *tracer.Recorder) {
 		listed = append(listed, c.ruleFilesOf(dir, tracer.KindRule, ruleRuleWalk)...)
 	}
 	extra := c.extraDirs()
-	c.AdmitUser(extra...)
 	for _, dir := range extra {
+		c.Visit(dir)
 		listed = append(listed, c.ruleFilesOf(dir, tracer.KindRule, ruleExtraDirs)...)
 	}
 	for _, dir := range extra {
@@ -89,7 +89,7 @@ type searchKey struct{ dir, ending string }
 
 // ruleFiles reads every file below dir whose name has this ending.
 func (c *client) ruleFiles(dir, ending string, kind tracer.Kind, rule *tracer.Rule) []candidate {
-	folder := c.open(dir)
+	folder := c.Visit(dir)
 	if folder.Kind == snapshot.Absent || folder.Kind == snapshot.Regular {
 		return nil
 	}
@@ -107,7 +107,7 @@ func (c *client) ruleFiles(dir, ending string, kind tracer.Kind, rule *tracer.Ru
 				Skip(tracer.NotRead, "It is a linked folder, which Copilot does not enter when it searches for rule files.").
 				WithFix("link each file on its own"))
 		default:
-			rules[i] = c.readRule(c.Consider(c.open(f.path), kind, rule))
+			rules[i] = c.readRule(c.Consider(c.Visit(f.path), kind, rule))
 		}
 	}
 	return rules

@@ -61,7 +61,7 @@ func (c *client) readExtension(dir string) *extension {
 	if install.Get("type").Text == "link" {
 		dir = snapshot.Join(c.Cwd, install.Get("source").Text)
 	}
-	manifest := c.userFile(path.Join(dir, "gemini-extension.json"))
+	manifest := c.Visit(path.Join(dir, "gemini-extension.json"))
 	if manifest.Kind == snapshot.Absent {
 		return nil
 	}
@@ -92,7 +92,7 @@ func (c *client) contextFilesOf(e *extension) []snapshot.File {
 	var files []snapshot.File
 	for _, name := range names {
 		if name := builtIn.Replace(name.value); chars.TrimJS(name) != "" && !leavesFolder(name) {
-			if file := c.userFile(snapshot.Join(e.dir, name)); file.Kind != snapshot.Absent {
+			if file := c.Visit(snapshot.Join(e.dir, name)); file.Kind != snapshot.Absent {
 				files = append(files, file)
 			}
 		}
@@ -102,7 +102,7 @@ func (c *client) contextFilesOf(e *extension) []snapshot.File {
 
 // readSwitches gives nil if there is no file that turns extensions on and off, or one that the client disregards.
 func (c *client) readSwitches(place string) *layer {
-	file := c.userFile(place)
+	file := c.Visit(place)
 	if file.Kind == snapshot.Absent {
 		return nil
 	}

@@ -5,7 +5,6 @@ package gemini
 import (
 	"cmp"
 	"path"
-	"slices"
 	"sync"
 
 	"github.com/ruletrace/ruletrace/tracer"
@@ -85,19 +84,6 @@ func (c *client) findHome() {
 		c.global = path.Join(c.home, ownFolder)
 	}
 	c.global = cmp.Or(c.Value(flagHome), c.global)
-}
-
-// userFile examines a place that the client or the user names, and admits it unless a link in the
-// repository has a say in where it leads. Places are admitted one by one because the client's folder also holds
-// credentials, and a repository chooses the names that are loaded from it.
-func (c *client) userFile(place string) snapshot.File {
-	file := c.Files.Stat(place)
-	inRepository := func(link snapshot.Link) bool { return snapshot.Within(c.Root, link.Path) }
-	if !file.Outside || file.Kind == snapshot.Absent || slices.ContainsFunc(file.Links, inRepository) {
-		return file
-	}
-	c.AdmitUser(place)
-	return c.Files.Stat(place)
 }
 
 // peek is a view for one look at a place of the user's that is never shown. It leaves the boundary as it is.

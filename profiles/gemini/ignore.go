@@ -50,7 +50,7 @@ func (c *client) newIgnores() *ignores {
 	for _, name := range slices.Backward(c.accumulated(keyIgnoreFiles)) {
 		place := path.Join(c.Cwd, name.value)
 		if custom = append(custom, place); !name.fromRepository {
-			c.userFile(place)
+			c.Visit(place)
 		}
 	}
 	own := []string{path.Join(c.Cwd, ".geminiignore")}

@@ -63,7 +63,7 @@ func (im *importer) Resolve(n *imports.Node, mention imports.Mention) string {
 	place := snapshot.Join(path.Dir(n.Decision.File.Path), mention.Path)
 	if im.ofUser && !snapshot.Within(im.Root, n.Decision.File.Real) {
 		if file := im.Files.Stat(place); file.Kind != snapshot.Directory && snapshot.Within(im.root, file.Real) {
-			im.userFile(place)
+			im.Visit(place)
 		}
 	}
 	return place

@@ -29,7 +29,7 @@ func (c *client) privateFiles() []tracer.Decision {
 	c.slug = c.findSlug()
 	dir := path.Join(c.global, "tmp", c.slug, "memory")
 	var tier []tracer.Decision
-	index := c.userFile(path.Join(dir, memoryIndex))
+	index := c.Visit(path.Join(dir, memoryIndex))
 	if index.Kind != snapshot.Absent {
 		tier = append(tier, c.consider(candidate{file: index}, tracer.KindUser, rulePrivate, reason))
 	}

@@ -63,7 +63,7 @@ func (c *client) configure() bool {
 	}
 	read(&system, c.IncludeUser, systemPath, c.systemLayer)
 	read(&defaults, c.IncludeUser, defaultsPath, c.systemLayer)
-	read(&user, c.global != "", path.Join(c.global, settingsFile), func(p string) (*layer, bool) { return c.layerOf(c.userFile(p)) })
+	read(&user, c.global != "", path.Join(c.global, settingsFile), func(p string) (*layer, bool) { return c.layerOf(c.Visit(p)) })
 	atHome := c.home != "" && c.Files.Stat(c.home).Real == c.Cwd
 	read(&workspace, !atHome, workspaceSettings(c.Cwd), func(p string) (*layer, bool) { return c.layerOf(c.Files.Stat(p)) })
 
@@ -103,7 +103,7 @@ func (c *client) systemPaths() (defaults, system string) {
 }
 
 func (c *client) systemLayer(place string) (*layer, bool) {
-	file := c.userFile(place)
+	file := c.Visit(place)
 	if !file.Exists() || c.OS == "windows" {
 		return c.layerOf(file)
 	}

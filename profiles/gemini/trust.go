@@ -52,7 +52,7 @@ func (c *client) consultTrustedFolders() bool {
 	if place == "" {
 		return true
 	}
-	list, starts := c.layerOf(c.userFile(snapshot.Join(c.Cwd, place)))
+	list, starts := c.layerOf(c.Visit(snapshot.Join(c.Cwd, place)))
 	if list == nil {
 		return starts
 	}

@@ -109,7 +109,7 @@ func (c *client) place(s setting) snapshot.File {
 	if s.fromRepository {
 		return c.Files.Stat(place)
 	}
-	return c.userFile(place)
+	return c.Visit(place)
 }
 
 // include adds a workspace folder, and reports whether the client starts.
@@ -168,7 +168,7 @@ func (c *client) lookIn(dir string, ofUser bool) []candidate {
 			continue
 		}
 		if ofUser && (!name.fromRepository || path.Ext(name.value) == ".md" && !strings.Contains(name.value, "/")) {
-			file = c.userFile(file.Path)
+			file = c.Visit(file.Path)
 		}
 		found = append(found, candidate{file, name})
 	}

@@ -99,7 +99,7 @@ func (c *client) pair(dir string) []*layer {
 func (c *client) layers(places ...string) []*layer {
 	var layers []*layer
 	for _, place := range places {
-		if file := c.open(place); file.Kind != snapshot.Absent {
+		if file := c.Visit(place); file.Kind != snapshot.Absent {
 			layers = append(layers, c.readLayer(file))
 		}
 	}

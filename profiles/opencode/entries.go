@@ -138,7 +138,7 @@ func (c *client) fileOf(e entry, place string, rule *tracer.Rule) (document, boo
 	}
 	file, kind := c.Files.Stat(place), tracer.KindProject
 	if e.from.users && !snapshot.Within(c.Root, place) {
-		file, kind = c.open(place), tracer.KindUser
+		file, kind = c.Visit(place), tracer.KindUser
 	}
 	d := c.Consider(file, kind, rule).CausedBy(e.at())
 	if !e.private {

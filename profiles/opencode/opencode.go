@@ -122,19 +122,6 @@ func (c *client) findBoundary() string {
 	return "/"
 }
 
-// open examines a place that OpenCode itself or the user names.
-func (c *client) open(place string) snapshot.File {
-	if place == "" {
-		return snapshot.File{}
-	}
-	file := c.Files.Stat(place)
-	if file.Outside && file.Kind != snapshot.Absent {
-		c.AdmitUser(place)
-		return c.Files.Stat(place)
-	}
-	return file
-}
-
 func (*client) Notices(name string) bool {
 	// Some disks find a name in any case.
 	return slices.ContainsFunc(allNames, func(known string) bool { return strings.EqualFold(name, known) })

@@ -56,7 +56,7 @@ func (c *client) choose(among contest) *choice {
 	for _, round := range among.rounds {
 		decided := len(result.chosen) > 0
 		for _, place := range round {
-			file := c.open(place)
+			file := c.Visit(place)
 			if file.Kind == snapshot.Absent {
 				continue
 			}

@@ -129,7 +129,7 @@ func (c *client) fill(t *template, l *layer, item jsonfile.Value) (text string, 
 		}
 		place := c.slotPath(l, *s)
 		if l.users {
-			c.AdmitUser(place)
+			c.Visit(place)
 		}
 		d, content, ok := c.Text(c.Consider(c.Files.Stat(place), tracer.KindSettings, ruleConfigSyntax).CausedBy(l.file.At(s.line)))
 		if !ok {
