@@ -40,7 +40,7 @@ func (p *prompt) addUserFile() {
 	reason := "It is your own file, which Copilot sends in every project."
 	d, found := p.find(p.home, copilotFile.File, tracer.KindUser, ruleUserFiles)
 	if xdg := p.Getenv("XDG_CONFIG_HOME"); !found && xdg != "" && p.movedHome() == "" {
-		file := p.open(path.Join(snapshot.Join(p.Cwd, xdg), ".copilot", copilotFile.File))
+		file := p.Visit(path.Join(snapshot.Join(p.Cwd, xdg), ".copilot", copilotFile.File))
 		d, found = p.Consider(file, tracer.KindUser, ruleXDGFile), file.Kind != snapshot.Absent
 		reason = "Copilot moves it to ~/.copilot at launch, and sends it in every project."
 	}
