@@ -74,7 +74,12 @@ func (l *Launch) Visit(place string) snapshot.File {
 	}
 	file := l.Files.Stat(place)
 	inRepository := func(link snapshot.Link) bool { return snapshot.Within(l.Root, link.Path) }
-	if !l.IncludeUser || !file.Outside || file.Kind == snapshot.Absent || slices.ContainsFunc(file.Links, inRepository) {
+	if !l.IncludeUser || !file.Outside || slices.ContainsFunc(file.Links, inRepository) {
+		return file
+	}
+	if file.Kind == snapshot.Absent {
+		// There is nothing to admit, and each admission makes later checks of the boundary longer.
+		file.Outside = false
 		return file
 	}
 	l.Files = l.Files.Admit(place)

@@ -21,13 +21,12 @@ func (c *client) sendBasePrompt() bool {
 	if rest, ok := strings.CutPrefix(named.value, "~/"); ok {
 		where = path.Join("/", c.Home, rest)
 	}
-	kind := tracer.KindProject
+	kind, file := tracer.KindProject, c.Files.Stat(where)
 	if !snapshot.Within(c.Root, named.from.file.File.Path) {
-		kind = tracer.KindUser
-		c.Visit(where)
+		kind, file = tracer.KindUser, c.Visit(where)
 	}
 	cause := named.from.at(keyPromptFile)
-	d, raw, ok := c.Text(c.Consider(c.Files.Stat(where), kind, ruleBasePrompt).CausedBy(cause))
+	d, raw, ok := c.Text(c.Consider(file, kind, ruleBasePrompt).CausedBy(cause))
 	text := strings.TrimSpace(raw)
 	switch {
 	case d.Status == tracer.Blocked || d.Status == tracer.Limit:

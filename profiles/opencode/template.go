@@ -128,10 +128,11 @@ func (c *client) fill(t *template, l *layer, item jsonfile.Value) (text string, 
 			return "", false
 		}
 		place := c.slotPath(l, *s)
+		file := c.Files.Stat(place)
 		if l.users {
-			c.Visit(place)
+			file = c.Visit(place)
 		}
-		d, content, ok := c.Text(c.Consider(c.Files.Stat(place), tracer.KindSettings, ruleConfigSyntax).CausedBy(l.file.At(s.line)))
+		d, content, ok := c.Text(c.Consider(file, tracer.KindSettings, ruleConfigSyntax).CausedBy(l.file.At(s.line)))
 		if !ok {
 			l.notes = append(l.notes, d)
 			return "", false

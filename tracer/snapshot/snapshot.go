@@ -184,6 +184,8 @@ func (s *Snapshot) Head(f File, limit int64) (string, error) {
 
 func (s *Snapshot) refusal(f File) error {
 	switch {
+	case f.Kind == Absent && !f.Outside:
+		return ErrNotRegular
 	case !s.Admits(f.Real):
 		return ErrOutside
 	case f.Err != nil:
