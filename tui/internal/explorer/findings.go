@@ -71,7 +71,7 @@ func (m *Model) goToFinding(f survey.Finding) {
 		m.say("The launch folder is now %s, which shows this finding.", m.show(f.Cwd))
 	}
 	g := &m.grid
-	g.pinned = true
+	g.pinned, m.files.reachOf = true, ""
 	m.focus, g.chosen, g.onlyDifferences, g.rootAsFolder = layout.OnMatrix, f.File, false, f.Target == m.root()
 	g.column = max(slices.IndexFunc(m.options.Clients, func(c tracer.Profile) bool { return c.Info().ID == f.Client }), 0)
 	m.rebuildMatrix()

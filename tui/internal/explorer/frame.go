@@ -56,7 +56,7 @@ func (m *Model) frameOne(b box, r layout.Rect) []styled.Line {
 
 func (m *Model) frameThree(p layout.Panes) []styled.Line {
 	edge, side := m.ink.border.Text, m.ink.border.Text("│")
-	files, matrix, why := m.drawTree(p.Tree), m.drawMatrix(p.Matrix), m.drawLowerPane(p.Why)
+	files, matrix, why := m.drawTree(p.Tree), m.drawUpperPane(p.Matrix), m.drawLowerPane(p.Why)
 	lines := []styled.Line{styled.Join(
 		edge("╭"), m.topEdge(files, p.Tree.Width, m.focus == layout.OnTree),
 		edge("┬"), m.topEdge(matrix, p.Matrix.Width, m.focus == layout.OnMatrix), edge("╮"))}

@@ -1,6 +1,7 @@
 package explorer
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ruletrace/ruletrace/tracer"
@@ -118,7 +119,7 @@ func (m *Model) rebuildMatrix() {
 		g.noteChanges(before.all)
 	}
 	if moved && !g.pinned {
-		g.chooseOwnRow()
+		g.choose(cmp.Or(m.files.reachOf, matrix.Target.Path))
 	}
 	g.pinned = g.pinned && matrix.Target.Path != m.files.Selected()
 	g.filter()
@@ -129,13 +130,13 @@ func (m *Model) rebuildMatrix() {
 	}
 }
 
-// chooseOwnRow explains a selected instruction file itself, for a client that sends it if there is one.
-func (g *matrixPane) chooseOwnRow() {
-	own := g.indexOf(g.all, g.matrix.Target.Path)
+// choose selects a file's row if it has one, at a client that sends it if there is one.
+func (g *matrixPane) choose(file string) {
+	own := g.indexOf(g.all, file)
 	if own < 0 {
 		return
 	}
-	g.chosen = g.matrix.Target.Path
+	g.chosen = file
 	sends := func(c gridCell) bool { return c.decisions.Sent() > 0 }
 	if first := slices.IndexFunc(g.all[own].cells, sends); first >= 0 && !sends(g.all[own].cells[g.column]) {
 		g.column = first

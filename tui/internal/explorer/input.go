@@ -64,7 +64,7 @@ func (m *Model) mustWait(action keys.Action) bool {
 	if !m.files.Complete() {
 		return true
 	}
-	if m.scope() == keys.Tree && action != keys.Copy {
+	if m.scope() == keys.Tree && action != keys.Copy && action != keys.LaunchHere && action != keys.ToggleUser {
 		return false
 	}
 	asked := m.matrix.question

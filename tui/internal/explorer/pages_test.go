@@ -44,9 +44,12 @@ func TestReach(t *testing.T) {
 		"Reach of .claude/rules/go.md", "Codex no files: NOT READ", "Claude 3 of 22 files, on read", "**/*.go 3 files",
 		"services ! ·◐·◐", "Makefile ····",
 	)
-	d.find("query.go").sees("query.go ·●·●")
+	d.find("query.go").sees("query.go ·●·●", "Claude Code · .claude/rules/go.md", "✓ **/*.go matches")
+	d.find("Makefile").sees("Claude Code · .claude/rules/go.md", "NO MATCH")
+	d.find("query.go")
 	d.hit("esc").sees("╭ Files", "▌ query.go").lacks("·●·●")
 	d.hit("tab", "g", "r").sees("Reach of AGENTS.md", "monorepo ●●●●", "Codex 22 of 22 files, at launch")
+	d.find("web/AGENTS.md").hit("r").find("Makefile").sees("No client comes to that file")
 }
 
 func TestFindingLeadsToItsDecision(t *testing.T) {
@@ -75,7 +78,7 @@ func TestHelpShowsEveryKeyAndStatus(t *testing.T) {
 }
 
 func TestEscapeStepsBackToTheFirstScreen(t *testing.T) {
-	d := explore(t, monorepo).find("rules/go.md").hit("i", "d", "r", "tab", "enter", "t", "?")
+	d := explore(t, monorepo).find("rules/go.md").hit("i", "r", "d", "tab", "enter", "t", "?")
 	for _, left := range []string{"Keys and legend", "╭ What ", "╭ Codex CLI · AGENTS.md", "enter why", "Reach of", "differences only", "╭ Instructions"} {
 		d.sees(left).hit("esc").lacks(left)
 	}

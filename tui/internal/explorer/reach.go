@@ -26,12 +26,19 @@ func (m *Model) toggleReach() {
 	switch {
 	case isInstructions && file != m.files.reachOf:
 		m.files.reachOf, m.pages, m.focus = file, nil, layout.OnTree
+		m.grid.onlyDifferences = false
+		m.grid.choose(file)
+		m.grid.filter()
 	case m.files.reachOf != "":
 		m.files.reachOf = ""
 	default:
 		m.warn("Reach is for an instruction file. Select one (%s), or a row of the matrix.", theme.Instructions)
 	}
 }
+
+// showsReach reports whether the counts take the matrix's place. The drill-down then explains the file for
+// each path that the cursor passes.
+func (m *Model) showsReach() bool { return m.files.reachOf != "" && m.focus == layout.OnTree }
 
 // litReach is the reach to draw, or nil while it is being worked out.
 func (m *Model) litReach() *survey.Reach {
@@ -70,8 +77,8 @@ func (m *Model) coverSign(cover tracer.Cover) styled.Line {
 
 func (m *Model) drawReachCounts(r layout.Rect) box {
 	b := box{
-		title:  styled.Plain("Reach of " + m.show(m.files.reachOf)),
-		corner: m.ink.faint.Text(m.keys.Key(keys.Back) + " ends it"),
+		title: styled.Plain("Reach of " + m.show(m.files.reachOf)),
+		note:  m.ink.faint.Text(m.keys.Key(keys.Back) + " ends it"),
 	}
 	reach, f := m.litReach(), m.facts(textWidth(r))
 	if reach == nil {
@@ -88,10 +95,14 @@ func (m *Model) drawReachCounts(r layout.Rect) box {
 		f.say(sentence(disagreement).Over(m.ink.warning))
 	}
 	f.say(m.ink.faint.Text(fmt.Sprintf("In the tree: %s all files, %s some, %s none.", theme.All, theme.Some, theme.None)))
+	f.rows = append(f.rows, nil)
 	for _, client := range reach.Clients {
 		f.list(client.Client.ShortName, len(client.Patterns), func(i int) styled.Line {
 			return styled.Join(sentence(client.Patterns[i].Pattern), m.ink.faint.Text("  "+words.Count(client.Patterns[i].Files, "file")))
 		})
+	}
+	if len(f.rows) > r.Height {
+		f.rows[r.Height-1] = m.ink.faint.Text(fmt.Sprintf("… %s gives the command that lists all", m.keys.Key(keys.Copy)))
 	}
 	b.rows = indented(f.rows)
 	return b

@@ -15,16 +15,14 @@ type lower int
 const (
 	lowerWhy lower = iota
 	lowerSummary
-	lowerReach
+	lowerUnreached
 )
 
 func (m *Model) lowerPane() lower {
-	switch {
-	case m.focus == layout.OnMatrix:
-		return lowerWhy
-	case m.files.reachOf != "":
-		return lowerReach
-	case m.grid.overview:
+	switch selected, _ := m.grid.selection(); {
+	case m.showsReach() && selected.file != m.files.reachOf:
+		return lowerUnreached
+	case m.focus == layout.OnTree && m.grid.overview && !m.showsReach():
 		return lowerSummary
 	}
 	return lowerWhy
@@ -39,12 +37,19 @@ func (m *Model) openLowerPane() {
 	}
 }
 
+func (m *Model) drawUpperPane(r layout.Rect) box {
+	if m.showsReach() {
+		return m.drawReachCounts(r)
+	}
+	return m.drawMatrix(r)
+}
+
 func (m *Model) drawLowerPane(r layout.Rect) box {
 	switch m.lowerPane() {
 	case lowerSummary:
 		return m.drawSummary(r)
-	case lowerReach:
-		return m.drawReachCounts(r)
+	case lowerUnreached:
+		return box{rows: indented(m.ink.faint.Text("No client comes to that file for the selected path.").Wrap(textWidth(r)))}
 	}
 	facts, file := m.whySheets(textWidth(r))
 	rows, more := facts.Window(pager.Position{}, r.Height)

@@ -61,8 +61,11 @@ func Arrange(width, height, clients int, focus Focus) Panes {
 	return p
 }
 
-// Follow gives the first of count rows to draw, moving from top as little as keeps the cursor in view.
+// Follow gives the first of count rows to draw, so that the cursor stays in view.
 func Follow(top, cursor, count, height int) int {
+	if cursor < top-1 || cursor > top+height {
+		top = cursor - height/2 // after a jump, what lies on both sides is of interest
+	}
 	margin := min(2, max(height-1, 0)/4)
 	top = max(min(top, cursor-margin), cursor+margin-height+1)
 	return max(min(top, count-height), 0)
