@@ -35,10 +35,10 @@ func (c *client) configure(r *tracer.Recorder) bool {
 	c.readsOff = c.switchedOn("CLAUDE_CODE_DISABLE_ATTACHMENTS")
 	c.chooseMode()
 	c.gatherExcludes(r)
-	c.gatherDenials(r)
 	state := c.projectState(r)
 	c.approved = state.Get("hasClaudeMdExternalIncludesApproved").Is(true)
-	c.gatherWorkDirs(state.Get("hasTrustDialogAccepted").Is(true))
+	c.gatherWorkDirs(state.Get("hasTrustDialogAccepted").Is(true), r)
+	c.gatherDenials(r)
 	return true
 }
 
@@ -140,8 +140,17 @@ func (c *client) projectState(r *tracer.Recorder) jsonfile.Value {
 	return jsonfile.Value{}
 }
 
-func (c *client) gatherWorkDirs(trusted bool) {
-	add := func(dir string) { c.workDirs = slices.Compact(append(c.workDirs, dir, c.Files.Stat(dir).Real)) }
+// maxWorkDirs is a limit of ours: each of these folders gets a copy of the deny rules.
+const maxWorkDirs = 200
+
+func (c *client) gatherWorkDirs(trusted bool, r *tracer.Recorder) {
+	add := func(dir string) {
+		for _, form := range []string{dir, c.Files.Stat(dir).Real} {
+			if !slices.Contains(c.workDirs, form) {
+				c.workDirs = append(c.workDirs, form)
+			}
+		}
+	}
 	add(c.SpelledCwd())
 	for _, dir := range c.AddDirs {
 		add(dir)
@@ -151,6 +160,10 @@ func (c *client) gatherWorkDirs(trusted bool) {
 			continue
 		}
 		for _, dir := range l.Get(keyPermissions, keyMoreDirs).Strings() {
+			if len(c.workDirs) >= maxWorkDirs {
+				r.Add(l.file.Under(ruleAddedFolders).OverOurLimit("there are over %d added folders", maxWorkDirs))
+				break
+			}
 			add(c.resolve(c.Cwd, dir.Text))
 		}
 	}

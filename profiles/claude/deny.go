@@ -18,7 +18,7 @@ func (c *client) gatherDenials(r *tracer.Recorder) {
 	count := 0
 	for _, l := range c.layers {
 		for _, v := range l.Get(keyPermissions, keyDeny).Strings() {
-			base, pattern, ok := c.readRule(v.Text, l.origin)
+			bases, pattern, ok := c.readRule(v.Text, l.origin)
 			if !ok {
 				continue
 			}
@@ -26,12 +26,16 @@ func (c *client) gatherDenials(r *tracer.Recorder) {
 				line, err := compileLine(pattern)
 				return compiledLine{line, err}
 			})
-			if count++; count > maxPatterns || compiled.err != nil {
-				r.Add(l.file.Under(ruleReadDeny).OverOurLimit("it has over %d Read rules, or one that is too long", maxPatterns))
+			if count += len(bases); count > maxPatterns || compiled.err != nil {
+				r.Add(l.file.Under(ruleReadDeny).OverOurLimit("it has over %d Read rules, counted once for each added folder, or one that is too long", maxPatterns))
 				break
 			}
-			if compiled.line.glob != nil {
-				c.deny(base, compiled.line, l.setting(keyPermissions+"."+keyDeny, v))
+			if compiled.line.glob == nil {
+				continue
+			}
+			rule := l.setting(keyPermissions+"."+keyDeny, v)
+			for _, base := range bases {
+				c.deny(base, compiled.line, rule)
 			}
 		}
 	}
@@ -53,30 +57,31 @@ func (c *client) deny(base string, line ignoreLine, rule *setting) {
 	d.test.lines, d.rules = append(d.test.lines, line), append(d.rules, rule)
 }
 
-// readRule turns Read(P) into a line of an ignore file, and the folder that it starts from.
-func (c *client) readRule(rule string, from origin) (base, pattern string, ok bool) {
+// readRule turns Read(P) into a line of an ignore file, and the folders that it starts from.
+func (c *client) readRule(rule string, from origin) (bases []string, pattern string, ok bool) {
 	if rule == "Read" || rule == "Read(*)" {
-		return "/", "*", true
+		return []string{"/"}, "*", true
 	}
 	pattern, ok = strings.CutPrefix(rule, "Read(")
 	if !ok || !strings.HasSuffix(pattern, ")") {
-		return "", "", false
+		return nil, "", false
 	}
-	base, pattern = c.Cwd, strings.TrimSuffix(pattern, ")")
-	switch {
+	switch pattern = strings.TrimSuffix(pattern, ")"); {
 	case strings.HasPrefix(pattern, "//"):
-		base, pattern = "/", pattern[1:]
+		bases, pattern = []string{"/"}, pattern[1:]
 	case strings.HasPrefix(pattern, "~/"):
-		base, pattern = c.Home, pattern[1:]
+		bases, pattern = []string{c.Home}, pattern[1:]
 	case strings.HasPrefix(pattern, "/") && from == fromUser:
-		base = c.userDir
+		bases = []string{c.userDir}
+	case strings.HasPrefix(pattern, "/"):
+		bases = []string{c.Cwd}
 	default:
-		pattern = strings.TrimPrefix(pattern, "./")
+		bases, pattern = c.workDirs, strings.TrimPrefix(pattern, "./")
 	}
 	if pattern != "/**" {
 		pattern = strings.TrimSuffix(pattern, "/**")
 	}
-	return base, pattern, true
+	return bases, pattern, true
 }
 
 // deniedBy finds a rule that covers any of a file's paths.

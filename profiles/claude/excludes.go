@@ -13,6 +13,9 @@ import (
 // maxPatterns is a limit of ours on the patterns of one rule, of the excludes, and of the deny rules.
 const maxPatterns = 2_000
 
+// maxExcludeBytes is a limit of ours on all excludes together, which are slow to compile when long.
+const maxExcludeBytes = 128 << 10
+
 // exclude is one pattern of claudeMdExcludes.
 type exclude struct {
 	*setting
@@ -28,10 +31,12 @@ func (c *client) gatherExcludes(r *tracer.Recorder) {
 			c.excludes = append(c.excludes, exclude{from, compiled})
 		}
 	}
+	total := 0
 	for _, l := range c.layers {
 		for _, v := range l.Get(keyExcludes).Strings() {
-			if len(c.excludes) >= maxPatterns || len(v.Text) > glob.MaxLength {
-				r.Add(l.file.Under(ruleExcludes).OverOurLimit("%s has over %d patterns, or one over %d bytes", keyExcludes, maxPatterns, glob.MaxLength))
+			if total += len(v.Text); total > maxExcludeBytes || len(c.excludes) >= maxPatterns || len(v.Text) > glob.MaxLength {
+				r.Add(l.file.Under(ruleExcludes).OverOurLimit("%s has over %d patterns or %d KiB, or one pattern over %d bytes",
+					keyExcludes, maxPatterns, maxExcludeBytes>>10, glob.MaxLength))
 				break
 			}
 			add(l.setting(keyExcludes, v))

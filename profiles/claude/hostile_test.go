@@ -52,6 +52,9 @@ func TestHostilePatterns(t *testing.T) {
 		{name: "aliases", archive: rule(bomb + "paths: *a29"), wants: []want{{Path: path, Status: tracer.Limit, Reason: "ours"}}},
 		{name: "many patterns", archive: rule("paths: " + strings.Repeat("a,", 50_000)), wants: []want{{Path: path, Status: tracer.Limit, Reason: "ours"}}},
 		{name: "braces in an exclude", archive: excluding("**/" + strings.Repeat("{,a}", 40) + "CLAUDE.md"), wants: []want{{Path: "CLAUDE.md", Status: tracer.Excluded}}},
+		{name: "long excludes", archive: excluding(strings.Repeat("/"+strings.Repeat("{", 4000)+`", "`, 40) + "/x"), wants: []want{
+			{Path: ".claude/settings.json", Status: tracer.Limit, Reason: "ours"}, {Path: "CLAUDE.md", Status: tracer.Loaded},
+		}},
 		{name: "stars in an exclude", archive: excluding(strings.Repeat("**/", 30) + strings.Repeat("*", 30) + "x"), wants: []want{{Path: "CLAUDE.md", Status: tracer.Loaded}}},
 	})
 }

@@ -42,10 +42,12 @@ func compileLine(text string) (line ignoreLine, err error) {
 	if last := text[len(text)-1]; isLetter(rune(last)) || '0' <= last && last <= '9' {
 		line.ending = last
 	}
-	if !anchored {
+	if text = strings.TrimPrefix(text, "/"); !anchored {
 		text = "**/" + text
+	} else if rest, doubled := strings.CutPrefix(text, "**/**/"); doubled {
+		text = "**/*/" + rest // the second no longer stands for no folder at all
 	}
-	line.glob, err = glob.Compile(plainClasses(strings.TrimPrefix(text, "/")))
+	line.glob, err = glob.Compile(plainClasses(text))
 	if errors.Is(err, glob.ErrMalformed) {
 		return line, nil
 	}

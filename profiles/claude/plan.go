@@ -130,6 +130,12 @@ func sharesFiles(few, many map[string]*entry) bool {
 func (p *pass) nestedFiles(batches [][]*entry, dir string) [][]*entry {
 	when := "when Claude Code reads a file in or below " + p.Show(dir) + "."
 	entries := p.loadEach(dir, claudeNames, source{rule: ruleLazyOrder, reason: "It loads " + when})
+	if resolved := p.Files.Stat(dir).Real; resolved != dir {
+		// The launch may have sent a linked folder's own files under the folder's real path.
+		entries = slices.DeleteFunc(entries, func(e *entry) bool {
+			return !e.isImport() && p.sent.byName[resolved+e.name[len(dir):]] != nil
+		})
+	}
 	plain, scoped := splitRules(p.loadRules(snapshot.Child(dir, rulesDir), source{base: dir, reason: "A rule that paths does not narrow loads " + when}))
 	entries = append(entries, plain...)
 	excuseDropped(entries)

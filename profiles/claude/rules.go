@@ -25,7 +25,7 @@ var (
 		"config-dir-replaces-home")
 	ruleLazyOrder = catalogue.Documented("lazy-order", memoryGuide,
 		"A read adds matching managed and user rules, the files of each folder down to the target, then matching rules from the launch folder and above, less any name sent at launch.",
-		"lazy-order", "claude-md-symlink-sent-again-on-read")
+		"lazy-order", "claude-md-symlink-sent-again-on-read", "linked-folder-already-sent")
 	ruleTargetLocation = catalogue.Observed("target-location", memoryGuide,
 		"A target adds nothing unless it is in the launch folder or an added one both as spelled and by its real path, and then its path counts as spelled.",
 		"target-outside-cwd-adds-nothing", "target-through-symlinked-folder", "target-symlink-leaves-cwd", "target-spelled-outside-cwd",
@@ -62,7 +62,7 @@ var (
 		"paths-anchoring", "paths-negation")
 	_ = catalogue.Observed("paths-wildcards", memoryGuide,
 		"Wildcards match leading dots, ** spans folders only as a whole segment, and ! and ^ in brackets are plain members.",
-		"paths-wildcards", "paths-dotfiles-and-literal-brackets")
+		"paths-wildcards", "paths-dotfiles-and-literal-brackets", "paths-leading-globstars")
 	_ = catalogue.Observed("paths-base", memoryGuide,
 		"Patterns start from the folder that holds .claude, or for user and managed rules the launch folder, and have no effect outside rules.",
 		"rules-glob-base", "paths-ignored-outside-rules")
@@ -106,8 +106,8 @@ var (
 		"A file is skipped with its imports if a claudeMdExcludes glob matches its whole absolute path, unless it is managed.",
 		"excludes-patterns", "excludes-negation-and-reach", "excludes-imports-and-symlinks", "excludes-groups-and-linked-folders")
 	ruleReadDeny = catalogue.Observed("read-deny", memoryGuide,
-		"A Read rule in permissions.deny hides the project's instruction files that it covers, and a denied target adds nothing.",
-		"read-deny-rules-hide-files", "read-deny-whole-tool", "read-deny-whole-folder", "linked-rules-excluded-and-denied")
+		"A Read rule in permissions.deny hides the project's instruction files that it covers, a relative one in every added folder too, and a denied target adds nothing.",
+		"read-deny-rules-hide-files", "read-deny-whole-tool", "read-deny-whole-folder", "linked-rules-excluded-and-denied", "read-deny-in-added-folders", "read-deny-whole-tool-as-star")
 	ruleAutoMemory = catalogue.Documented("auto-memory", memoryGuide,
 		"The project's MEMORY.md is sent last at launch, cut to 200 lines and 25,000 characters, unless auto memory is off.",
 		"auto-memory-first-200-lines", "auto-memory-directory-and-switch", "auto-memory-directory-from-project", "auto-memory-notice-quotes-lost-line", "auto-memory-already-imported", "no-git-repository", "submodule-inherits-outer-files")
@@ -141,7 +141,7 @@ var undetermined = []string{
 	"Only the types of the settings that bear on instructions, and of model, are checked. A wrong type in another known key may void a settings file unnoticed.",
 	"The list of extensions that load may be longer than the one that was recorded.",
 	"Odd patterns were not settled: escapes such as \\s and reversed ranges in paths, and .. and !(...) in claudeMdExcludes.",
-	"The client's YAML and Markdown parsers are not ours. Known to differ: the repair of some CRLF front matter with repeated keys or brackets, a tag with braces in a [...] list, and an unindented line straight after HTML or a code fence in a list item.",
+	"The client's YAML and Markdown parsers are not ours. Known to differ: the repair of some CRLF front matter with repeated keys or brackets, odd tags in a [...] list, and an unindented line straight after HTML or a code fence in a list item.",
 	"The place of AGENTS.md at launch can be wrong where it imports a scoped file that a rule imports too.",
 	"The limit and the preview of a nested AGENTS.md, and the quotation in the notice on a cut MEMORY.md, are known to within a few characters. The notices' own words are not shown.",
 	"The memory folder of a project with a very long path may have a shortened name, under which it is not looked for.",

@@ -143,15 +143,19 @@ func repair(block string) string {
 	for i, line := range lines {
 		rest := strings.TrimLeft(line, "\t")
 		lines[i] = strings.Repeat("  ", len(line)-len(rest)) + rest
+	}
+	widened := strings.Join(lines, "\n")
+	for i, line := range lines {
 		key, spaced, _ := strings.Cut(line, ":")
 		value := chars.TrimJS(spaced)
 		plainKey := key != "" && !strings.ContainsFunc(key, func(r rune) bool { return !isLetter(r) && r != '_' && r != '-' })
-		if plainKey && !strings.HasPrefix(spaced, value) && needsQuotes(value) {
-			if strings.HasSuffix(line, "\r") && isAmbiguous(value) {
-				return block
-			}
-			lines[i] = key + `: "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(value) + `"`
+		if !plainKey || strings.HasPrefix(spaced, value) || !needsQuotes(value) {
+			continue
 		}
+		if strings.HasSuffix(line, "\r") && isAmbiguous(value) {
+			return widened
+		}
+		lines[i] = key + `: "` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(value) + `"`
 	}
 	return strings.Join(lines, "\n")
 }
@@ -172,8 +176,8 @@ func needsQuotes(value string) bool {
 	return err != nil
 }
 
-// isAmbiguous reports whether quotes could change what a value was meant to say. The client then leaves a file
-// with CRLF line ends unrepaired.
+// isAmbiguous reports whether quotes could change what a value was meant to say. The client then quotes
+// nothing in a file with CRLF line ends.
 func isAmbiguous(value string) bool {
 	return strings.Contains(value, " #") || strings.IndexByte(`!&|>"'`, value[0]) >= 0 || value[0] == '[' && !strings.HasSuffix(value, "]")
 }
