@@ -48,6 +48,7 @@ func TestHostilePatterns(t *testing.T) {
 	const path = ".claude/rules/r.md"
 	run(t, []scenario{
 		{name: "braces", archive: rule(`paths: "` + strings.Repeat("{,a}", 40) + `.ts"`), wants: []want{{Path: path, Status: tracer.NoMatch}}},
+		{name: "open braces", archive: rule(`paths: "` + strings.Repeat("{", 4000) + `"`), wants: []want{{Path: path, Status: tracer.Limit, Reason: "ours"}}},
 		{name: "stars", archive: "target: " + strings.Repeat("a", 200) + "\n" + rule(`paths: "`+strings.Repeat("*a", 30)+`b"`), wants: []want{{Path: path, Status: tracer.NoMatch}}},
 		{name: "aliases", archive: rule(bomb + "paths: *a29"), wants: []want{{Path: path, Status: tracer.Limit, Reason: "ours"}}},
 		{name: "many patterns", archive: rule("paths: " + strings.Repeat("a,", 50_000)), wants: []want{{Path: path, Status: tracer.Limit, Reason: "ours"}}},

@@ -16,9 +16,11 @@ const (
 	keyPaths = "paths"
 	// maxExpansions is the client's limit on what the braces of one rule may stand for.
 	maxExpansions = 1_000
+	// maxBraces is a limit of ours on one pattern, since each brace costs a search for its end.
+	maxBraces = 100
 )
 
-var errTooManyPatterns = fmt.Errorf("%s has over %d patterns", keyPaths, maxPatterns)
+var errTooManyPatterns = fmt.Errorf("%s has over %d patterns, or one with over %d braces", keyPaths, maxPatterns, maxBraces)
 
 // pattern is one entry of paths, with a line for each of its expansions that can match.
 type pattern struct {
@@ -43,6 +45,9 @@ func patternsOf(value frontmatter.Value) ([]pattern, error) {
 	left, total, narrows := maxExpansions, 0, false
 	for _, item := range stringsIn(nil, value) {
 		for _, text := range splitAtCommas(item.Text) {
+			if strings.Count(text, "{") > maxBraces {
+				return nil, errTooManyPatterns
+			}
 			expanded, err := braces.Expand(text, max(left, 1))
 			if err != nil {
 				expanded = []string{text}
