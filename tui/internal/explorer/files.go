@@ -73,14 +73,33 @@ func (m *Model) drawTree(r layout.Rect) box {
 	if b.title.Width()+b.note.Width()+4 > r.Width {
 		b.corner, b.note = b.note, nil
 	}
-	for i := t.top; i < min(t.top+r.Height, len(t.Rows())); i++ {
-		b.rows = append(b.rows, m.drawEntry(t.Rows()[i], i == t.Cursor(), r.Width))
+	shown := t.Rows()[t.top:min(t.top+r.Height, len(t.Rows()))]
+	indent := indentation(shown, r.Width)
+	for i, row := range shown {
+		b.rows = append(b.rows, m.drawEntry(row, indent(row), t.top+i == t.Cursor(), r.Width))
 	}
 	return b
 }
 
-func (m *Model) drawEntry(row tree.Row, selected bool, width int) styled.Line {
-	const roomy, leastName = 32, 12
+// From this width the tree has room for full sizes and deeper steps.
+const roomyTree = 32
+
+// indentation leaves names their room: in a deep tree it drops the steps that all rows in view share,
+// and then flattens the deepest.
+func indentation(shown []tree.Row, width int) func(tree.Row) int {
+	step, most := 1, max(width-19, 1)
+	if width >= roomyTree {
+		step, most = 2, width-24
+	}
+	shallowest, deepest := shown[0].Depth, 0
+	for _, row := range shown {
+		shallowest, deepest = min(shallowest, row.Depth), max(deepest, row.Depth)
+	}
+	dropped := min(shallowest, max(deepest-most/step/2, 0))
+	return func(row tree.Row) int { return min((row.Depth-dropped)*step, most) }
+}
+
+func (m *Model) drawEntry(row tree.Row, indent int, selected bool, width int) styled.Line {
 	ink, sign := m.ink.plain, styled.Space(1)
 	switch {
 	case row.Folder && m.files.IsOpen(row.Path):
@@ -90,7 +109,7 @@ func (m *Model) drawEntry(row tree.Row, selected bool, width int) styled.Line {
 	case m.files.IsMarked(row.Path):
 		ink, sign = m.ink.accent, m.ink.accent.Text(theme.Instructions)
 	}
-	figure := m.drawWeight(row.Path, width >= roomy)
+	figure := m.drawWeight(row.Path, width >= roomyTree)
 	if m.files.reachOf != "" {
 		figure, ink = m.drawReach(row.Path)
 	}
@@ -102,11 +121,7 @@ func (m *Model) drawEntry(row tree.Row, selected bool, width int) styled.Line {
 		marks = m.ink.accent.Text(" " + theme.LaunchFolder)
 	}
 	marks = styled.Join(marks, m.findingMark(row))
-	room, step := width-figure.Width()-4, 1
-	if width >= roomy {
-		step = 2
-	}
-	indent := max(min(row.Depth*step, room-leastName), 0)
+	room := width - figure.Width() - 3
 	name := ink.Text(path.Base(row.Path)).Name(room - indent - marks.Width())
 	cursor := styled.Space(1)
 	if selected {

@@ -53,6 +53,19 @@ func TestPagingKeepsTheCursorInView(t *testing.T) {
 	d.hit("end").sees("▌ f199")
 }
 
+func TestADeepTreeKeepsItsSteps(t *testing.T) {
+	var files []string
+	for i := range 30 {
+		files = append(files, fmt.Sprintf("a/b/c/d/e/f%02d/g/file", i), "")
+	}
+	d := scene{request: tracer.Request{Root: folderOf(t, files...), Target: "a/b/c/d/e/f20/g/file"}, width: 80, height: 24}.open(t)
+	for _, row := range []string{"│ ▾ f20", "│  ▾ g", "│▌    file"} {
+		if !strings.Contains(d.screen(), row) {
+			t.Errorf("no row starts %q:\n%s", row, d.screen())
+		}
+	}
+}
+
 func TestMouse(t *testing.T) {
 	d := explore(t, monorepo)
 	d.mouse(tea.MouseButtonLeft, "▸ apps").sees("▌ ▾ apps", "▸ web")
