@@ -53,7 +53,6 @@ func BenchmarkExplorer(b *testing.B) {
 // benchmarkKeys wanders through the tree. The frame follows a key at once; the answer is the frame that has the
 // new path's matrix and listing.
 func (d *driver) benchmarkKeys(b *testing.B, surveying bool) {
-	defer spareProcessors(len(d.options.Clients))()
 	moves, random := strings.Fields("j j j j j l l l k h pgdown pgup"), rand.New(rand.NewPCG(1, 0))
 	var frames, answers timings
 	for b.Loop() {

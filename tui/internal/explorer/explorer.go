@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"runtime"
 
 	"github.com/charmbracelet/bubbles/spinner"
 	tea "github.com/charmbracelet/bubbletea"
@@ -44,7 +43,6 @@ type Options struct {
 
 // Run shows the explorer until the user leaves. The terminal is restored however it ends.
 func Run(ctx context.Context, options Options) error {
-	defer spareProcessors(len(options.Clients))()
 	m := newModel(ctx, options)
 	defer m.close()
 	_, err := tea.NewProgram(m, tea.WithContext(ctx), tea.WithInput(options.In), tea.WithOutput(options.Out),
@@ -56,15 +54,6 @@ func Run(ctx context.Context, options Options) error {
 		return nil
 	}
 	return err
-}
-
-// spareProcessors keeps keys prompt on a small machine. A survey runs a goroutine for each client, and Go would
-// queue a key behind them for whole time slices, whereas the system runs a thread that has just woken at once.
-func spareProcessors(clients int) (restore func()) {
-	const spare = 4
-	before := runtime.GOMAXPROCS(0)
-	runtime.GOMAXPROCS(max(before, clients+spare))
-	return func() { runtime.GOMAXPROCS(before) }
 }
 
 // Model is the explorer's state.

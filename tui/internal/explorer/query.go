@@ -3,6 +3,7 @@ package explorer
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"runtime/debug"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -27,6 +28,15 @@ type deliverMsg func()
 // crashMsg is a panic in slow work, with its stack.
 type crashMsg string
 
+// yielding lets a key go first whenever slow work asks whether to go on. On a small machine the key would
+// otherwise queue behind the survey's goroutines for whole time slices.
+type yielding struct{ context.Context }
+
+func (y yielding) Err() error {
+	runtime.Gosched()
+	return y.Context.Err()
+}
+
 // want starts work on a question unless its answer is here or on the way. work runs in the background and must not
 // touch the model. arrived, which may be nil, runs once the answer is stored.
 func (q *query[Q, A]) want(m *Model, question Q, work func(context.Context, Q) A, arrived func()) {
@@ -47,7 +57,7 @@ func (q *query[Q, A]) want(m *Model, question Q, work func(context.Context, Q) A
 				msg = crashMsg(fmt.Sprintf("%v\n%s", cause, debug.Stack()))
 			}
 		}()
-		answer := work(ctx, question)
+		answer := work(yielding{ctx}, question)
 		return deliverMsg(func() {
 			late := ctx.Err() != nil
 			cancel()
