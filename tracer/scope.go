@@ -37,6 +37,19 @@ func (s *Scope) Texts() []string {
 	return texts
 }
 
+// Skips reports whether the target misses a scope and nobody needs to hear of it, so that a profile may leave
+// the decision out. Most rules miss most files, and a survey wants that said only once.
+func (t *Target) Skips(scope *Scope) bool {
+	if t.asked == nil || t.Passes(scope.Test) {
+		return false
+	}
+	if t.asked.missed == nil || t.asked.missed[scope] {
+		return true
+	}
+	t.asked.missed[scope] = true
+	return false
+}
+
 // Judge decides on a scoped rule of which this many bytes would be sent: Loaded with the pattern that
 // matched, or NoMatch with those that were tried.
 func (t *Target) Judge(d Decision, scope *Scope, bytes int) Decision {

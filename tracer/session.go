@@ -41,30 +41,40 @@ func (s *Session) Trace(target Target) *Trace {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	read := s.read(&target)
-	decided := make(map[string]bool, len(s.startup.decisions)+len(read.decisions))
-	for _, made := range [][]Decision{s.startup.decisions, read.decisions} {
-		for i := range made {
-			decided[made[i].File.Path] = true
-		}
-	}
-	unread := s.unread(&target, decided)
-	decisions := make([]Decision, 0, len(s.startup.decisions)+len(read.decisions)+len(unread))
+	l := s.launch
+	owners := slices.Concat(snapshot.Chain(l.Root, l.Cwd), snapshot.Chain(l.Root, target.Dir()))
 	trace := &Trace{
-		Client: s.Client(), Inputs: s.launch.Inputs, Target: target, Refusal: s.startup.refusal,
-		Decisions: append(append(decisions, s.startup.decisions...), read.decisions...),
+		Client: s.Client(), Inputs: l.Inputs, Target: target, Refusal: s.startup.refusal,
+		Decisions: slices.Concat(s.startup.decisions, read.decisions, s.unread(&target, owners)),
 		Parts:     slices.Concat(s.startup.parts, read.parts),
 		Gauge:     fuller(s.startup.gauge, read.gauge),
 	}
 	trace.number()
-	s.explainUnread(trace, unread)
 	return trace
 }
 
-// Read is the part of a trace that reading the target adds, without sequence numbers.
-func (s *Session) Read(target Target) []Decision {
+// Adds is what reading a file in the real folder dir adds: the part of a trace that a survey does not have from
+// Startup already, less the rules that do not match.
+func (s *Session) Adds(dir string) []Decision {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Clone(s.read(&target).decisions)
+	return slices.Clone(s.read(&Target{Path: dir, Real: dir, Folder: true, asked: &questions{}}).decisions)
+}
+
+// Owned is the part of a trace of the real folder dir that is about the folder's own instruction files.
+func (s *Session) Owned(dir string) []Decision {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	target := &Target{Path: dir, Real: dir, Folder: true}
+	var owned []Decision
+	files := s.launch.project.InstructionFiles(dir)
+	for i := range s.read(target).decisions {
+		d := &s.scratch.decisions[i]
+		if _, own := slices.BinarySearch(files, d.File.Path); own {
+			owned = append(owned, *d)
+		}
+	}
+	return append(owned, s.unread(target, []string{dir})...)
 }
 
 // read needs the lock, and its result lasts until the next read.
@@ -76,45 +86,41 @@ func (s *Session) read(target *Target) *Recorder {
 	return &s.scratch
 }
 
-type ownedFile struct{ path, owner string }
-
-// unread lists the instruction files along both paths to which the client never came.
-func (s *Session) unread(target *Target, decided map[string]bool) []ownedFile {
+// unread decides on the instruction files of these folders to which neither the launch nor the last read came.
+func (s *Session) unread(target *Target, owners []string) []Decision {
 	if s.Refused() {
 		return nil
 	}
 	l := s.launch
-	var unread []ownedFile
-	for _, owner := range slices.Concat(snapshot.Chain(l.Root, l.Cwd), snapshot.Chain(l.Root, target.Dir())) {
-		for _, file := range l.project.InstructionFiles(owner) {
-			if !decided[file] {
-				decided[file], unread = true, append(unread, ownedFile{file, owner})
+	decided, sentAs := map[string]bool{}, map[string]*Decision{}
+	for _, made := range [][]Decision{s.startup.decisions, s.scratch.decisions} {
+		for i := range made {
+			if decided[made[i].File.Path] = true; made[i].Status.Sent() {
+				sentAs[made[i].File.Real] = &made[i]
 			}
 		}
 	}
-	return unread
-}
-
-func (s *Session) explainUnread(trace *Trace, unread []ownedFile) {
-	l := s.launch
-	sentAs := map[string]*Decision{}
-	for i := range trace.Decisions {
-		if d := &trace.Decisions[i]; d.Status.Sent() {
-			sentAs[d.File.Real] = d
-		}
-	}
-	for _, file := range unread {
-		d := s.reader.Unread(l.Files.Stat(file.path), file.owner, &trace.Target)
-		if other := sentAs[d.File.Real]; other != nil {
-			d = d.Skip(NotRead, "%s does not open this path, but gets the same file as %s.", l.info.DisplayName, other.Path).
-				CausedBy(other.At(0))
-			d.Fix, d.Concerns, d.SameAs = "", nil, other.Path
-		}
+	var unread []Decision
+	for _, owner := range owners {
 		timing := Lazy
-		if snapshot.Within(file.owner, l.Cwd) {
+		if snapshot.Within(owner, l.Cwd) {
 			timing = Startup
 		}
-		d.finish(timing)
-		trace.Decisions = append(trace.Decisions, d)
+		files := l.project.InstructionFiles(owner)
+		for i, file := range files {
+			if decided[file] {
+				continue
+			}
+			decided[file] = true
+			d := s.reader.Unread(l.Files.Stat(file), owner, target)
+			if other := sentAs[d.File.Real]; other != nil {
+				d = d.Skip(NotRead, "%s does not open this path, but gets the same file as %s.", l.info.DisplayName, other.Path).
+					CausedBy(other.At(0))
+				d.Fix, d.Concerns, d.SameAs = "", nil, other.Path
+			}
+			d.finish(timing)
+			unread = append(slices.Grow(unread, len(files)-i), d)
+		}
 	}
+	return unread
 }

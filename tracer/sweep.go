@@ -17,7 +17,8 @@ type Sweep struct {
 }
 
 // Outcome is shared by files for which a read adds the same. Its decisions are shared too, between all outcomes
-// that agree on a file's fate, so their words are those of the first target that met it.
+// that agree on a file's fate, so their words are those of the first target that met it. A rule that does not
+// match may be listed in the first outcome alone.
 type Outcome struct {
 	Example   string // the first such file
 	Files     int
@@ -30,6 +31,7 @@ type Outcome struct {
 // that Read put, so it cannot disagree with Trace.
 func (s *Session) Sweep(ctx context.Context, folders []snapshot.Folder) (*Sweep, error) {
 	w := sweeper{session: s, compared: map[string][]string{}, fates: map[fate]*Decision{}}
+	w.asked.missed = map[*Scope]bool{}
 	w.Of = make([][]*Outcome, len(folders))
 	groups := make(map[string]*group, len(folders))
 	for i, folder := range folders {
@@ -38,7 +40,7 @@ func (s *Session) Sweep(ctx context.Context, folders []snapshot.Folder) (*Sweep,
 		}
 		g := groups[path.Dir(folder.Path)]
 		if g == nil || snapshot.Within(folder.Path, s.launch.Cwd) || s.noticesAny(folder) {
-			g = &group{known: map[Test]bool{}, outcomes: map[string]*Outcome{}}
+			g = &group{places: map[Test]int{}, outcomes: map[string]*Outcome{}}
 		}
 		groups[folder.Path] = g
 		w.Of[i] = w.sweepFolder(folder, g)
@@ -70,7 +72,7 @@ type sweeper struct {
 // group is the folders that lie below the same noticed names.
 type group struct {
 	tests    []Test // only grows, so an older key still names the same answers
-	known    map[Test]bool
+	places   map[Test]int
 	outcomes map[string]*Outcome // by the tests passed
 }
 
@@ -125,10 +127,12 @@ func (w *sweeper) keyOf(dir, name string, g *group, tests *narrowed) []byte {
 func (w *sweeper) read(file string, linked bool, g *group) *Outcome {
 	s := w.session
 	target := Target{Path: file, Real: file}
+	w.asked = questions{tests: w.asked.tests[:0], compared: w.asked.compared[:0], passed: w.asked.passed[:0], missed: w.asked.missed}
 	if linked {
 		target = s.launch.project.TargetAt(file)
+	} else {
+		w.recall(g)
 	}
-	w.asked = questions{tests: w.asked.tests[:0], compared: w.asked.compared[:0]}
 	target.asked = &w.asked
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -143,10 +147,20 @@ func (w *sweeper) read(file string, linked bool, g *group) *Outcome {
 	return outcome
 }
 
+// recall hands a Read the answers in the key that was just made.
+func (w *sweeper) recall(g *group) {
+	w.asked.places = g.places
+	w.asked.passed = append(w.asked.passed, make([]bool, len(g.tests))...)
+	for key := w.key; len(key) > 0; {
+		place, size := binary.Uvarint(key)
+		w.asked.passed[place], key = true, key[size:]
+	}
+}
+
 func (w *sweeper) learn(g *group) {
 	for _, test := range w.asked.tests {
-		if !g.known[test] {
-			g.known[test] = true
+		if _, known := g.places[test]; !known {
+			g.places[test] = len(g.tests)
 			g.tests = append(g.tests, test)
 		}
 	}

@@ -17,9 +17,14 @@ type Target struct {
 
 // questions is what one Read wanted to know about its target, so that a sweep can tell which files fare alike.
 type questions struct {
-	tests    []Test
+	tests    []Test // those not in places
 	compared []string
 	personal bool // the outcome holds for this target only
+	// places and passed hold the answers that the sweep has already: passed[places[test]].
+	places map[Test]int
+	passed []bool
+	// missed are the scopes whose NoMatch has been recorded. If it is nil, none is wanted.
+	missed map[*Scope]bool
 }
 
 // Dir is the folder that holds the target, as spelled.
@@ -42,10 +47,18 @@ func (t *Target) Resolved() *Target {
 
 // Cover puts a test to the target as spelled. Only a folder can give CoverSome.
 func (t *Target) Cover(test Test) Cover {
-	if t.asked != nil {
-		t.asked.tests = append(t.asked.tests, test)
+	if t.asked == nil {
+		return t.cover(test)
 	}
-	return t.cover(test)
+	place, known := t.asked.places[test]
+	switch {
+	case !known:
+		t.asked.tests = append(t.asked.tests, test)
+		return t.cover(test)
+	case t.asked.passed[place]:
+		return CoverAll
+	}
+	return CoverNone
 }
 
 func (t *Target) cover(test Test) Cover {

@@ -100,6 +100,9 @@ func (c *client) keyOf(target *tracer.Target) planKey {
 func (c *client) sendBatch(batch []*entry, target *tracer.Target, r *tracer.Recorder) {
 	open := batch[0].scope != nil && severalMatch(batch, target)
 	for _, e := range batch {
+		if e.scope != nil && asSeenFrom(e.base(), target).Skips(e.scope) {
+			continue
+		}
 		d := e.Decision
 		if e.scope != nil {
 			d = judge(e, target)

@@ -33,6 +33,7 @@ func (taken claims) offer(files []candidate, target *tracer.Target, r *tracer.Re
 		case !taken.claim(file, r):
 		case file.scope == nil:
 			file.record(r)
+		case target.Skips(file.scope):
 		default:
 			d := target.Judge(file.own, file.scope, file.own.BytesIncluded)
 			if r.Add(d); d.Status.Sent() {

@@ -67,9 +67,9 @@ func git(t *testing.T, root string, args ...string) string {
 		t.Skip("needs git")
 	}
 	settings := []string{"-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "core.excludesFile=/dev/null", "-c", "commit.gpgSign=false"}
-	out, err := gitOutput(root, append(settings, args...)...)
-	check(t, err)
-	return out
+	var out strings.Builder
+	check(t, runGit(&out, root, append(settings, args...)...))
+	return out.String()
 }
 
 func walked(t *testing.T, source Source, root string) []string {

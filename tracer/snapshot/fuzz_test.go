@@ -23,7 +23,7 @@ func FuzzTreeListing(f *testing.F) {
 	f.Add("100644 blob 1\ta/b.md\x00160000 commit 2\tsub\x00120000 blob 3\t../x\x00")
 	f.Fuzz(func(t *testing.T, listing string) {
 		r := Revision{root: "/repo", folders: map[string][]treeEntry{"/repo": nil}}
-		r.index(listing)
+		_, _ = (&treeIndexer{Revision: &r, dir: r.root}).Write([]byte(listing))
 		for dir := range r.folders {
 			if !Within("/repo", dir) {
 				t.Errorf("the listing made the folder %q", dir)

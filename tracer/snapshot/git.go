@@ -22,18 +22,17 @@ func gitCommand(dir string, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// gitOutput runs Git to its end. A failure carries the first line of Git's own complaint.
-func gitOutput(dir string, args ...string) (string, error) {
-	var stdout strings.Builder
+// runGit runs Git to its end. A failure carries the first line of Git's own complaint.
+func runGit(stdout io.Writer, dir string, args ...string) error {
 	var stderr bytes.Buffer
 	cmd := gitCommand(dir, args...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout, cmd.Stderr = stdout, &stderr
 	err := cmd.Run()
 	if _, ran := errors.AsType[*exec.ExitError](err); ran {
 		complaint, _, _ := strings.Cut(stderr.String(), "\n")
-		return "", gitRefusal(strings.TrimPrefix(complaint, "fatal: "))
+		return gitRefusal(strings.TrimPrefix(complaint, "fatal: "))
 	}
-	return stdout.String(), err
+	return err
 }
 
 type gitRefusal string

@@ -29,7 +29,8 @@ type treeEntry struct {
 
 // OpenRevision lists a revision of the repository that holds the real folder root. An error names the remedy.
 func OpenRevision(root, name string) (*Revision, error) {
-	id, err := gitOutput(root, "rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{tree}")
+	var id strings.Builder
+	err := runGit(&id, root, "rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{tree}")
 	refusal, refused := errors.AsType[gitRefusal](err)
 	switch {
 	case refused && refusal == "":
@@ -44,11 +45,12 @@ func OpenRevision(root, name string) (*Revision, error) {
 		root: root, name: name, folders: map[string][]treeEntry{root: nil},
 		sizes: &objectReader{dir: root, mode: "--batch-check"}, contents: &objectReader{dir: root, mode: "--batch"},
 	}
-	listing, err := gitOutput(root, "ls-tree", "-r", "-z", strings.TrimSpace(id))
-	if err != nil {
+	if err := runGit(&treeIndexer{Revision: r, dir: root}, root, "ls-tree", "-r", "-z", strings.TrimSpace(id.String())); err != nil {
 		return nil, r.incomplete(err)
 	}
-	r.index(listing)
+	for _, entries := range r.folders {
+		slices.SortFunc(entries, func(a, b treeEntry) int { return strings.Compare(a.Name, b.Name) })
+	}
 	r.Borrow(Child(root, ".git"))
 	return r, nil
 }
@@ -57,32 +59,53 @@ func (r *Revision) incomplete(cause error) error {
 	return fmt.Errorf("revision %q cannot be read whole (%w); ruletrace fetches nothing, so use a clone made without --filter", r.name, cause)
 }
 
-// index reads the records of ls-tree: MODE TYPE ID, a tab, and the path.
-func (r *Revision) index(listing string) {
-	lastRel, dir := "", r.root
-	for record := range strings.SplitSeq(listing, "\x00") {
-		meta, file, ok := strings.Cut(record, "\t")
-		rel, name := path.Split(file)
-		// No checkout could hold such a path.
-		if !ok || !fs.ValidPath(strings.ToValidUTF8(file, "?")) {
-			continue
+// treeIndexer takes in the output of ls-tree while Git is still writing it.
+type treeIndexer struct {
+	*Revision
+	partial  string // the start of a record
+	rel, dir string // the folder of the last record, from the root and absolute
+	files    []treeEntry
+}
+
+func (x *treeIndexer) Write(output []byte) (int, error) {
+	rest := x.partial + string(output)
+	for {
+		record, after, whole := strings.Cut(rest, "\x00")
+		if !whole {
+			x.partial = rest
+			x.flush()
+			return len(output), nil
 		}
-		if rel != lastRel {
-			lastRel, dir = rel, path.Join(r.root, rel)
-			r.addFolder(dir)
-		}
-		switch id := meta[strings.LastIndexByte(meta, ' ')+1:]; {
-		case strings.HasPrefix(meta, "160000"): // a submodule, whose content is not stored here
-			r.addFolder(Child(dir, name))
-		case strings.HasPrefix(meta, "120000"):
-			r.folders[dir] = append(r.folders[dir], treeEntry{Entry: Entry{name, Symlink}, id: id})
-		default:
-			r.folders[dir] = append(r.folders[dir], treeEntry{Entry: Entry{name, Regular}, id: id})
-		}
+		x.add(record)
+		rest = after
 	}
-	for _, entries := range r.folders {
-		slices.SortFunc(entries, func(a, b treeEntry) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// add reads one record: MODE TYPE ID, a tab, and the path. It passes over a path that no checkout could hold.
+func (x *treeIndexer) add(record string) {
+	meta, file, _ := strings.Cut(record, "\t")
+	rel, name := path.Split(file)
+	if rel != x.rel {
+		if !fs.ValidPath(strings.ToValidUTF8(rel, "?") + "name") {
+			return
+		}
+		x.flush()
+		x.rel, x.dir = rel, path.Join(x.root, rel)
+		x.addFolder(x.dir)
 	}
+	switch id := meta[strings.LastIndexByte(meta, ' ')+1:]; {
+	case name == "" || name == "." || name == "..":
+	case strings.HasPrefix(meta, "160000"): // a submodule, whose content is not stored here
+		x.addFolder(Child(x.dir, name))
+	case strings.HasPrefix(meta, "120000"):
+		x.files = append(x.files, treeEntry{Entry: Entry{name, Symlink}, id: id})
+	default:
+		x.files = append(x.files, treeEntry{Entry: Entry{name, Regular}, id: id})
+	}
+}
+
+func (x *treeIndexer) flush() {
+	x.folders[x.dir], x.files = append(x.folders[x.dir], x.files...), x.files[:0]
 }
 
 func (r *Revision) addFolder(dir string) {

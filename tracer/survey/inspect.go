@@ -97,13 +97,12 @@ func (s *Survey) launchFolders() map[string][]string {
 }
 
 func (in *inspection) observeLaunch(session *tracer.Session, cwd string, folders []string) {
+	startup := pointers(session.Startup())
 	for _, dir := range folders {
-		target := tracer.Target{Path: dir, Real: dir, Folder: true}
+		in.observe(append(slices.Clip(startup), pointers(session.Adds(dir))...), sighting{cwd, dir})
 		// What a client does not read is a matter for one launch alone: any subfolder misses its siblings.
 		if cwd == in.survey.options.Cwd {
-			in.observe(pointers(session.Trace(target).Decisions), sighting{cwd, dir})
-		} else {
-			in.observe(append(pointers(session.Startup()), pointers(session.Read(target))...), sighting{cwd, dir})
+			in.observe(pointers(session.Owned(dir)), sighting{cwd, dir})
 		}
 	}
 	bytes := 0
