@@ -8,9 +8,7 @@ import (
 	"strings"
 )
 
-// Disk is the host's file system.
-func Disk() Source { return disk{} }
-
+// disk is the host's file system, by the means that every system has.
 type disk struct{}
 
 func (disk) examine(p string) (facts, error) {
@@ -43,7 +41,7 @@ func kindOf(mode fs.FileMode) Kind {
 }
 
 func (disk) list(fence, dir string) ([]Entry, error) {
-	f, err := open(fence, dir)
+	f, err := openInRoot(fence, dir)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +58,7 @@ func (disk) read(fence, p string, limit int64) (string, error) {
 	if fence == p {
 		fence = path.Dir(p)
 	}
-	f, err := open(fence, p)
+	f, err := openInRoot(fence, p)
 	if err != nil {
 		return "", cause(err)
 	}

@@ -4,6 +4,7 @@ package snapshot
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"os/exec"
 	"path"
@@ -39,25 +40,44 @@ func TestChangesAfterStat(t *testing.T) {
 			return cmp.Or(os.Remove(repo+"/docs"), os.Symlink("../private", repo+"/docs"))
 		},
 	} {
-		t.Run(name, func(t *testing.T) {
-			repo := writeTree(t, map[string]string{"repo/docs/a.md": "text", "private/a.md": "secret"}) + "/repo"
-			s := New(Disk(), repo)
-			file, folder := s.Stat(repo+"/docs/a.md"), s.Stat(repo+"/docs")
-			check(t, os.Remove(file.Path), swap(repo))
-			if text, err := s.Read(file); err == nil {
-				t.Errorf("Read = %q", text)
-			}
-			if entries, _ := s.List(folder); slices.Contains(entries, Entry{"a.md", Regular}) {
-				t.Error("the folder outside was listed")
-			}
-			// The way that other systems open files.
-			if f, err := openInRoot(repo, file.Path); err == nil {
-				defer f.Close()
-				if info, _ := f.Stat(); info.Mode().IsRegular() {
-					t.Error("openInRoot left the root")
+		for _, source := range sources() {
+			t.Run(fmt.Sprintf("%s/%T", name, source), func(t *testing.T) {
+				repo := writeTree(t, map[string]string{"repo/docs/a.md": "text", "private/a.md": "secret"}) + "/repo"
+				s := New(source, repo)
+				file, folder := s.Stat(repo+"/docs/a.md"), s.Stat(repo+"/docs")
+				check(t, os.Remove(file.Path), swap(repo))
+				if text, err := s.Read(file); err == nil {
+					t.Errorf("Read = %q", text)
 				}
-			}
-		})
+				if entries, _ := s.List(folder); slices.Contains(entries, Entry{"a.md", Regular}) {
+					t.Error("the folder outside was listed")
+				}
+			})
+		}
+	}
+}
+
+// sources are this system's own way to the disk, and the one that all systems share.
+func sources() []Source { return slices.Compact([]Source{Disk(), disk{}}) }
+
+func TestLargeFoldersAndFiles(t *testing.T) {
+	long := strings.Repeat("0123456789", 10_000)
+	files := map[string]string{"long": long}
+	for i := range 600 {
+		files[fmt.Sprintf("%0100d", i)] = ""
+	}
+	root := writeTree(t, files)
+	check(t, syscall.Mkfifo(root+"/pipe", 0o644))
+	for _, source := range sources() {
+		s := New(source, root)
+		entries, err := s.List(s.Stat(root))
+		if len(entries) != 602 || entries[601] != (Entry{"pipe", Special}) {
+			t.Errorf("%T lists %d entries, %v", source, len(entries), err)
+		}
+		head, _ := s.Head(s.Stat(root+"/long"), 40_001)
+		if text, err := s.Read(s.Stat(root + "/long")); text != long || head != long[:40_001] {
+			t.Errorf("%T reads %d and %d bytes, %v", source, len(text), len(head), err)
+		}
 	}
 }
 
