@@ -62,7 +62,7 @@ type client struct {
 	root string
 	home string // "" without the user's files
 	// scoped are the rules found at launch that wait for a read.
-	scoped []candidate
+	scoped []*candidate
 	// offers keeps what each folder can add on a read.
 	offers map[string][]candidate
 }

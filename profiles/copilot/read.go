@@ -21,24 +21,27 @@ func (c *client) Read(target *tracer.Target, r *tracer.Recorder) {
 		return
 	}
 	taken := make(claims, len(c.scoped))
-	taken.offer(c.scoped, target, r)
+	for _, rule := range c.scoped {
+		taken.offer(rule, target, r)
+	}
 	for ; !snapshot.Within(dir, c.Cwd); dir = path.Dir(dir) {
-		taken.offer(c.offersOf(dir), target, r)
+		files := c.offersOf(dir)
+		for i := range files {
+			taken.offer(&files[i], target, r)
+		}
 	}
 }
 
-func (taken claims) offer(files []candidate, target *tracer.Target, r *tracer.Recorder) {
-	for i := range files {
-		switch file := &files[i]; {
-		case !taken.claim(file, r):
-		case file.scope == nil:
-			file.record(r)
-		case target.Skips(file.scope):
-		default:
-			d := target.Judge(file.own, file.scope, file.own.BytesIncluded)
-			if r.Add(d); d.Status.Sent() {
-				r.Send(d, file.text)
-			}
+func (taken claims) offer(file *candidate, target *tracer.Target, r *tracer.Recorder) {
+	switch {
+	case !taken.claim(file, r):
+	case file.scope == nil:
+		file.record(r)
+	case target.Skips(file.scope):
+	default:
+		d := target.Judge(file.own, file.scope, file.own.BytesIncluded)
+		if r.Add(d); d.Status.Sent() {
+			r.Send(d, file.text)
 		}
 	}
 }

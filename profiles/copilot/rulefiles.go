@@ -20,19 +20,19 @@ func (c *client) sendRuleFiles(r *tracer.Recorder) {
 	if c.home != "" {
 		c.enlist(r, c.ruleFiles(path.Join(c.home, "instructions"), copilotRules.File, tracer.KindUser, ruleUserFiles))
 	}
-	var listed []candidate
+	var listed [][]candidate
 	for _, dir := range c.ends() {
-		listed = append(listed, c.ruleFilesOf(dir, tracer.KindRule, ruleRuleWalk)...)
+		listed = append(listed, c.ruleFilesOf(dir, tracer.KindRule, ruleRuleWalk))
 	}
 	extra := c.extraDirs()
 	for _, dir := range extra {
 		c.Visit(dir)
-		listed = append(listed, c.ruleFilesOf(dir, tracer.KindRule, ruleExtraDirs)...)
+		listed = append(listed, c.ruleFilesOf(dir, tracer.KindRule, ruleExtraDirs))
 	}
 	for _, dir := range extra {
-		listed = append(listed, c.ruleFiles(dir, copilotRules.File, tracer.KindRule, ruleExtraDirs)...)
+		listed = append(listed, c.ruleFiles(dir, copilotRules.File, tracer.KindRule, ruleExtraDirs))
 	}
-	c.enlist(r, listed)
+	c.enlist(r, listed...)
 	for _, dir := range extra {
 		if d, found := c.find(dir, agentsFile.File, tracer.KindUser, ruleExtraDirs); found && !snapshot.Within(c.root, dir) {
 			r.Add(d.Under(ruleExtraDirs).Skip(tracer.NotRead, "Its folder is in %s, so Copilot tells the model its path, but does not send its text.", extraDirsVariable).
@@ -42,15 +42,17 @@ func (c *client) sendRuleFiles(r *tracer.Recorder) {
 }
 
 // enlist sends the rules that have no scope, and keeps the others for a read.
-func (c *client) enlist(r *tracer.Recorder, rules []candidate) {
+func (c *client) enlist(r *tracer.Recorder, lists ...[]candidate) {
 	taken := claims{}
-	for i := range rules {
-		switch rule := &rules[i]; {
-		case !taken.claim(rule, r):
-		case rule.scope != nil:
-			c.scoped = append(c.scoped, *rule)
-		default:
-			rule.record(r)
+	for _, rules := range lists {
+		for i := range rules {
+			switch rule := &rules[i]; {
+			case !taken.claim(rule, r):
+			case rule.scope != nil:
+				c.scoped = append(c.scoped, rule)
+			default:
+				rule.record(r)
+			}
 		}
 	}
 }
@@ -78,11 +80,22 @@ func (taken claims) claim(file *candidate, r *tracer.Recorder) bool {
 }
 
 func (c *client) ruleFilesOf(dir string, kind tracer.Kind, rule *tracer.Rule) []candidate {
-	var rules []candidate
-	for _, name := range ruleNames {
-		rules = append(rules, c.ruleFiles(path.Join(dir, name.Folder), name.File, kind, rule)...)
+	read := func() (rules []candidate) {
+		for _, name := range ruleNames {
+			rules = append(rules, c.ruleFiles(path.Join(dir, name.Folder), name.File, kind, rule)...)
+		}
+		return rules
 	}
-	return rules
+	if dir != c.root || c.IncludeUser {
+		return read() // reading may widen this launch's own boundary
+	}
+	return tracer.Memo(c.Launch, rootRulesKey{dir, rule}, read)
+}
+
+// rootRulesKey is for the root's rules, which every launch folder reads alike.
+type rootRulesKey struct {
+	root string
+	rule *tracer.Rule
 }
 
 type searchKey struct{ dir, ending string }

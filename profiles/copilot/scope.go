@@ -109,6 +109,11 @@ func (t *anyPattern) In(dir string) (tracer.Cover, func(string) bool) {
 func nameTest(wanted globs, unwanted []globs) func(string) bool {
 	return func(name string) bool {
 		name = widen(name)
-		return wanted.take(name) || slices.ContainsFunc(unwanted, func(set globs) bool { return !set.take(name) })
+		for _, set := range unwanted {
+			if !set.take(name) {
+				return true
+			}
+		}
+		return wanted.take(name)
 	}
 }
