@@ -18,13 +18,23 @@ tasks:
     desc: Run gofmt, go vet for three systems, and golangci-lint
     cmds: [bash .ci/lint]
 
+  demo:
+    desc: Draw the README's picture from the real explorer
+    cmds: [go run ./tui/internal/demo]
+
   docs:
     desc: Write docs/clients from the catalogues of rules
     cmds: [go test ./profiles -run TestClientPages -update]
 
   bench:
     desc: Measure whole processes on generated repositories (Linux; takes some minutes)
-    cmds: ["go test ./tui -run '^$' -bench '{{.CLI_ARGS | default \"Scale\"}}' -benchtime 7x -timeout 60m"]
+    cmds:
+      - go test ./tui -run '^$' -bench '{{.CLI_ARGS | default "Scale"}}' -benchtime 7x -timeout 60m
+
+  bench-explorer:
+    desc: Measure the explorer's frames on 100,000 files
+    cmds:
+      - go test ./tui/internal/explorer -run '^$' -bench Explorer -benchtime 8s
 
   fuzz:
     desc: Run each fuzz target for FUZZTIME (default 2m)
