@@ -8,6 +8,7 @@ import (
 
 	"github.com/ruletrace/ruletrace/profiles/internal/chars"
 	"github.com/ruletrace/ruletrace/profiles/internal/frontmatter"
+	"github.com/ruletrace/ruletrace/profiles/internal/intent"
 	"github.com/ruletrace/ruletrace/tracer/words"
 )
 
@@ -84,55 +85,17 @@ func isMangled(text string) bool {
 		strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]")
 }
 
-// findLostScope looks at an unconditional rule's front matter as a person would, since it may not parse.
-func findLostScope(block string, firstLine int, cause string) (lost *lostScope) {
-	lines := strings.Split(block, "\n")
-	for i, line := range lines {
-		key, value, _ := strings.Cut(line, ":")
-		key = strings.Trim(key, `"'`)
-		switch strings.ToLower(key) {
-		case "alwaysapply":
-			if strings.Trim(value, " \t\r\"'") == "true" {
-				return nil
-			}
-		case "trigger":
-			if strings.TrimSpace(value) == "always_on" {
-				return nil
-			}
-		case keyPaths, "path", "globs", "glob", "applyto":
-			some, everything := writtenPatterns(value, lines[i+1:])
-			switch {
-			case everything:
-				return nil
-			case some && key == keyPaths:
-				lost = &lostScope{firstLine + i, cause, "write paths as a list, with each pattern in double quotes, and correct any other error in the YAML"}
-			case some && lost == nil:
-				lost = &lostScope{firstLine + i, "Claude Code knows only the key paths, not " + key, "give the same patterns under the key paths"}
-			}
+// findLostScope explains why an unconditional rule lacks the scope that it seems meant to have. cause is why a
+// paths key would give no pattern.
+func findLostScope(block string, firstLine int, cause string) *lostScope {
+	scopes := intent.Scopes(intent.Entries(block, firstLine, false))
+	for _, meant := range slices.Backward(scopes) {
+		if meant.Key == keyPaths {
+			return &lostScope{meant.Line, cause, "write paths as a list, with each pattern in double quotes, and correct any other error in the YAML"}
 		}
 	}
-	return lost
-}
-
-// writtenPatterns says what a value, which may go on in the lines after it, seems meant to cover.
-func writtenPatterns(value string, after []string) (some, everything bool) {
-	end := slices.IndexFunc(after, func(line string) bool {
-		return strings.Contains(line, ":") && isLetter(rune(strings.TrimLeft(line, `"'`)[0]))
-	})
-	if end < 0 {
-		end = len(after)
+	if len(scopes) == 0 {
+		return nil
 	}
-	for _, line := range append([]string{value}, after[:end]...) {
-		line, _, _ = strings.Cut(" "+line, " #")
-		for _, word := range strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r,[]\"'", r) }) {
-			switch word {
-			case "-", "|", ">", "|-", ">-", "~", "null":
-			case "*", "**", "**/*", "/**", "**/**", "**/*.*":
-				everything = true
-			default:
-				some = true
-			}
-		}
-	}
-	return some, everything
+	return &lostScope{scopes[0].Line, "Claude Code knows only the key paths, not " + scopes[0].Key, "give the same patterns under the key paths"}
 }

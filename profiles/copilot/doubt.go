@@ -5,12 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ruletrace/ruletrace/profiles/internal/intent"
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/words"
 )
-
-// maxIntentBytes bounds the search for what an author meant, which changes no answer.
-const maxIntentBytes = 8 << 10
 
 // doubt is a way in which front matter fails to say what its author evidently meant.
 type doubt struct {
@@ -45,12 +43,12 @@ func (h *header) findDoubt(text, block string) *doubt {
 	if !h.fenced {
 		block, first = misplacedBlock(text)
 	}
-	entries := looseEntries(block, first, h.invalid != nil || !h.fenced)
-	var meant looseEntry
-	if len(h.patterns) == 0 {
-		meant = intendedScope(entries)
+	entries := intent.Entries(block, first, h.invalid != nil || !h.fenced)
+	var meant intent.Entry
+	if scopes := intent.Scopes(entries); len(scopes) > 0 && len(h.patterns) == 0 {
+		meant = scopes[0]
 	}
-	found := &doubt{scopeLine: meant.line}
+	found := &doubt{scopeLine: meant.Line}
 	switch {
 	case h.invalid != nil && h.recovered(entries):
 		return nil
@@ -60,29 +58,29 @@ func (h *header) findDoubt(text, block string) *doubt {
 	case h.tagged != nil:
 		found.rule, found.warns, found.fix = rulePatternList, true, "put the value in quotes"
 		found.sentence = fmt.Sprintf("YAML reads %s at line %d as a tag, not as text.", words.Clip(h.tagged.Tag, 60), h.tagged.Line)
-	case meant.line == 0:
+	case meant.Line == 0:
 		return nil
 	case !h.fenced:
 		found.rule, found.fix = ruleFences, "start the file with a line of ---, and end the front matter with another"
-		found.sentence = "Its front matter does not open on the first line, or never closes, so " + meant.key + " is plain text."
-	case meant.key == h.key:
+		found.sentence = "Its front matter does not open on the first line, or never closes, so " + meant.Key + " is plain text."
+	case meant.Key == h.key:
 		found.rule, found.fix = rulePatternList, "put the pattern in quotes"
 		found.sentence = "Its " + h.key + " is neither a string nor a list of strings."
-	case slices.Contains(scopeKeys, meant.key) && h.key != "":
+	case slices.Contains(scopeKeys, meant.Key) && h.key != "":
 		found.rule, found.fix = ruleScopeKey, "remove the empty "+h.key
-		found.sentence = "Its empty " + h.key + " hides " + meant.key + "."
-	case slices.Contains(scopeKeys, meant.key):
+		found.sentence = "Its empty " + h.key + " hides " + meant.Key + "."
+	case slices.Contains(scopeKeys, meant.Key):
 		found.rule, found.fix = ruleScopeKey, "put a space after the colon"
-		found.sentence = "YAML does not read " + meant.key + " as a key here."
+		found.sentence = "YAML does not read " + meant.Key + " as a key here."
 	default:
 		found.rule, found.fix = ruleScopeKey, "give the patterns under paths, which Copilot and Claude Code both read"
-		found.sentence = "Copilot does not know the key " + meant.key + "."
+		found.sentence = "Copilot does not know the key " + meant.Key + "."
 	}
 	return found
 }
 
 // recovered reports whether the fallback found the patterns as they were meant, and lost nothing else.
-func (h *header) recovered(entries []looseEntry) bool {
+func (h *header) recovered(entries []intent.Entry) bool {
 	for _, p := range h.patterns {
 		list := strings.HasPrefix(p.Text, "[") && strings.HasSuffix(p.Text, "]")
 		if list || p.Text == "[" || strings.ContainsAny(p.Text, `"'`) || strings.ContainsAny(p.Text[:1], "#>|") {
@@ -91,10 +89,10 @@ func (h *header) recovered(entries []looseEntry) bool {
 	}
 	scopes := 0
 	for _, entry := range entries {
-		if entry.key == keyExclude && slices.ContainsFunc(entry.values, func(v string) bool { return slices.Contains(ownNames, v) }) {
+		if entry.Key == keyExclude && slices.ContainsFunc(entry.Values, func(v string) bool { return slices.Contains(ownNames, v) }) {
 			return false
 		}
-		if entry.key == h.key {
+		if entry.Key == h.key {
 			scopes++
 		}
 	}
@@ -103,7 +101,7 @@ func (h *header) recovered(entries []looseEntry) bool {
 
 // misplacedBlock finds front matter that blank lines or a comment come before, or that never closes.
 func misplacedBlock(text string) (block string, firstLine int) {
-	text = text[:min(len(text), maxIntentBytes)]
+	text = text[:min(len(text), intent.MaxBytes)]
 	rest := strings.TrimLeft(text, " \t\r\n")
 	if _, after, closed := strings.Cut(rest, "-->"); closed && strings.HasPrefix(rest, "<!--") {
 		rest = strings.TrimLeft(after, " \t\r\n")
@@ -115,52 +113,4 @@ func misplacedBlock(text string) (block string, firstLine int) {
 	block, _, _ = strings.Cut(rest, "\n"+fence)
 	block, _, _ = strings.Cut(block, "\n\n")
 	return block, words.LineAt(text, len(text)-len(rest))
-}
-
-// looseEntry is a key and its values as a person would read them, whether or not they are YAML.
-type looseEntry struct {
-	key    string
-	line   int
-	values []string
-}
-
-func looseEntries(block string, number int, anyIndent bool) []looseEntry {
-	var entries []looseEntry
-	for line := range strings.Lines(block[:min(len(block), maxIntentBytes)]) {
-		value := strings.TrimSpace(withoutComment(" " + line))
-		key, rest, isKey := strings.Cut(value, ":")
-		if isKey && !strings.HasPrefix(value, "-") && (anyIndent || strings.HasPrefix(line, key)) {
-			entries, value = append(entries, looseEntry{key: strings.Trim(key, `"' `), line: number}), rest
-		}
-		if last := len(entries) - 1; last >= 0 {
-			for piece := range strings.SplitSeq(strings.TrimPrefix(value, "-"), ",") {
-				if piece = strings.Trim(piece, "\"'[]|>~- \t"); piece != "" && piece != "null" {
-					entries[last].values = append(entries[last].values, piece)
-				}
-			}
-		}
-		number++
-	}
-	return entries
-}
-
-// intendedScope finds a key by which this tool or another limits a rule to some files, and not to all.
-func intendedScope(entries []looseEntry) (meant looseEntry) {
-	everything := func(p string) bool { return universal(strings.TrimSuffix(strings.TrimPrefix(p, "./"), ".*")) }
-	for _, entry := range entries {
-		switch strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(entry.key, "_", ""), "-", "")) {
-		case "alwaysapply":
-			if slices.Contains(entry.values, "true") {
-				return looseEntry{}
-			}
-		case "applyto", "appliesto", "paths", "glob", "globs", "filematchpattern":
-			if slices.ContainsFunc(entry.values, everything) {
-				return looseEntry{}
-			}
-			if meant.line == 0 && len(entry.values) > 0 {
-				meant = entry
-			}
-		}
-	}
-	return meant
 }

@@ -1,0 +1,78 @@
+// Package intent reads front matter as a person would, whether or not it is YAML, to tell what scope its author
+// meant. No client does this: it serves warnings, and never changes what loads.
+package intent
+
+import (
+	"slices"
+	"strings"
+)
+
+// MaxBytes is how much of a block is looked at.
+const MaxBytes = 8 << 10
+
+// Entry is a key and its values.
+type Entry struct {
+	Key    string
+	Line   int
+	Values []string
+}
+
+// Entries reads a block that begins at line firstLine of its file. Without anyIndent, a key must start its line.
+func Entries(block string, firstLine int, anyIndent bool) []Entry {
+	var entries []Entry
+	number := firstLine
+	for line := range strings.Lines(block[:min(len(block), MaxBytes)]) {
+		text, _, _ := strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")
+		text = strings.TrimSpace(text)
+		key, rest, isKey := strings.Cut(text, ":")
+		if isKey && !strings.HasPrefix(text, "-") && (anyIndent || strings.HasPrefix(line, key)) {
+			entries, text = append(entries, Entry{Key: strings.Trim(key, `"' `), Line: number}), rest
+		}
+		if last := len(entries) - 1; last >= 0 {
+			entries[last].Values = append(entries[last].Values, valuesIn(text)...)
+		}
+		number++
+	}
+	return entries
+}
+
+func valuesIn(text string) []string {
+	var values []string
+	for value := range strings.SplitSeq(text, ",") {
+		if value = strings.Trim(value, `"'[]|>~- `); value != "" && value != "null" {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// Scopes gives the entries by which one tool or another limits a rule to some files. There are none if any entry
+// says that the rule is for all.
+func Scopes(entries []Entry) []Entry {
+	var scopes []Entry
+	for _, entry := range entries {
+		switch strings.ToLower(strings.ReplaceAll(strings.ReplaceAll(entry.Key, "_", ""), "-", "")) {
+		case "alwaysapply":
+			if slices.Contains(entry.Values, "true") {
+				return nil
+			}
+		case "trigger":
+			if slices.Contains(entry.Values, "always_on") {
+				return nil
+			}
+		case "applyto", "appliesto", "path", "paths", "glob", "globs", "filematchpattern":
+			if slices.ContainsFunc(entry.Values, meansEverything) {
+				return nil
+			}
+			if len(entry.Values) > 0 {
+				scopes = append(scopes, entry)
+			}
+		}
+	}
+	return scopes
+}
+
+func meansEverything(pattern string) bool {
+	pattern = strings.TrimSuffix(strings.TrimPrefix(pattern, "./"), ".*")
+	return slices.Contains([]string{"*", "**", "**/*", "/**", "**/**"}, pattern)
+}
