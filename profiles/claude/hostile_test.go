@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/ruletrace/ruletrace/profiles/internal/imports"
 	"github.com/ruletrace/ruletrace/profiles/internal/profiletest"
 	"github.com/ruletrace/ruletrace/tracer"
 )
@@ -28,6 +29,14 @@ func TestHostileMarkdownLoadsOrReachesOurLimit(t *testing.T) {
 	}
 	profiletest.Expect(t, trace(t, profiletest.RepositoryOnly, hostileFile(">", 4_000_000)),
 		want{Path: "CLAUDE.md", Status: tracer.Limit, Reason: "limit is ours"})
+}
+
+func TestOnlyMentionsOutsideCodeCountAgainstOurLimit(t *testing.T) {
+	loaded := []want{{Path: "CLAUDE.md", Status: tracer.Loaded}, {Path: "b.md", Status: tracer.Loaded}}
+	handles := strings.Repeat("@a ", 10*imports.MaxMentions)
+	profiletest.Expect(t, trace(t, profiletest.RepositoryOnly, "-- repo/CLAUDE.md --\n~~~\n"+handles+"\n~~~\n@b.md\n-- repo/b.md --\nb\n"), loaded...)
+	profiletest.Expect(t, trace(t, profiletest.RepositoryOnly, hostileFile("@a ", len(handles))),
+		append(loaded, want{Path: "a", Status: tracer.Limit, Reason: "@ words"})...)
 }
 
 func TestLargeOrdinaryMarkdownIsParsed(t *testing.T) {

@@ -11,6 +11,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"github.com/ruletrace/ruletrace/profiles/internal/chars"
+	"github.com/ruletrace/ruletrace/profiles/internal/imports"
 )
 
 const (
@@ -27,10 +28,7 @@ type markup struct {
 
 // scanMarkdown fails only at a limit of ours.
 func scanMarkdown(source string) (markup, error) {
-	switch mentions := countMentions(source, maxMentions); {
-	case mentions == maxMentions:
-		return markup{}, errIntricate
-	case mentions == 0 && !strings.Contains(source, commentOpen):
+	if !mayImport(source) && !strings.Contains(source, commentOpen) {
 		return markup{}, nil
 	}
 	data := []byte(source)
@@ -43,6 +41,7 @@ func scanMarkdown(source string) (markup, error) {
 	root, err := parseMarkdown(data, m.source)
 	if err == nil {
 		m.scanBlocks(root)
+		m.tokens = m.tokens[:min(len(m.tokens), imports.MaxMentions+1)]
 	}
 	return m, err
 }
@@ -67,24 +66,21 @@ func (p htmlAtMargin) Open(parent ast.Node, reader text.Reader, context parser.C
 	return p.BlockParser.Open(parent, reader, context)
 }
 
-func mayImport(text string) bool { return countMentions(text, 1) > 0 }
-
-// countMentions counts, up to most, each @ before a path at a place where a run of text could start or has a space.
-func countMentions(text string, most int) (count int) {
-	for count < most {
+// mayImport looks for an @ before a path, at a place where a run of text could start or has a space.
+func mayImport(text string) bool {
+	for {
 		before, after, found := strings.Cut(text, "@")
 		if !found || after == "" {
-			break
+			return false
 		}
 		last, _ := utf8.DecodeLastRuneInString(before)
 		opens := before == "" || chars.IsJSSpace(last) || strings.ContainsRune("*_`>)[]", last) ||
 			strings.HasSuffix(before[:len(before)-1], `\`)
 		if opens && (util.IsAlphaNumeric(after[0]) || strings.Contains("._-/~", after[:1])) {
-			count++
+			return true
 		}
 		text = after
 	}
-	return count
 }
 
 func (m *markup) scanBlocks(parent ast.Node) {

@@ -16,7 +16,6 @@ const (
 	maxSteps     = 256 << 20
 	stepsPerLine = 200
 	stepsPerNode = 1_000
-	maxMentions  = 50_000
 )
 
 var errIntricate = errors.New("its Markdown has too many lines, levels or marks to be parsed quickly")

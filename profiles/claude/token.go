@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ruletrace/ruletrace/profiles/internal/chars"
+	"github.com/ruletrace/ruletrace/profiles/internal/imports"
 )
 
 // token is one @path in Markdown.
@@ -20,7 +21,7 @@ func tokensIn(run string, offset int) []token {
 	var tokens []token
 	for from := 0; ; {
 		at := strings.IndexByte(run[from:], '@')
-		if at < 0 {
+		if at < 0 || len(tokens) > imports.MaxMentions {
 			return tokens
 		}
 		at += from

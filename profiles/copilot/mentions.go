@@ -8,8 +8,6 @@ import (
 )
 
 const (
-	// maxMentions stops a scan once the import walker is sure to give up.
-	maxMentions = 100_000
 	// maxLookups bounds the search of one file for an @ inside a token.
 	maxLookups    = 2_000
 	maxNameLength = 255
@@ -46,7 +44,7 @@ func (s scanner) scan(text string) []imports.Mention {
 }
 
 func (s *scanner) scanLine(line string, offset, number int) {
-	for i := 0; i < len(line) && len(s.found) < maxMentions; {
+	for i := 0; i < len(line) && len(s.found) <= imports.MaxMentions; {
 		switch {
 		case line[i] == '`':
 			i = spanEnd(line, i)

@@ -6,11 +6,7 @@ import (
 	"github.com/ruletrace/ruletrace/profiles/internal/imports"
 )
 
-const (
-	importSpace = " \t\n\r"
-	// maxMentions bounds the memory for one file. The walker gives up, and says so, before it is reached.
-	maxMentions = 20_000
-)
+const importSpace = " \t\n\r"
 
 // findMentions lists the imports that lie outside code, in the order of the text.
 func findMentions(text string) []imports.Mention {
@@ -20,7 +16,7 @@ func findMentions(text string) []imports.Mention {
 	var mentions []imports.Mention
 	code := newCodeScanner(text)
 	line, counted := 1, 0
-	for end := 0; len(mentions) < maxMentions; {
+	for end := 0; len(mentions) <= imports.MaxMentions; {
 		skipped := strings.IndexByte(text[end:], '@')
 		if skipped < 0 {
 			break

@@ -13,11 +13,13 @@ import (
 
 // Limits of our own, for one top file. A client that repeats imports turns 20 files of 20 imports into millions.
 const (
-	maxFiles    = 2_000
-	maxMentions = 10_000
-	maxDepth    = 100
-	maxText     = snapshot.MaxFileSize
+	maxFiles = 2_000
+	maxDepth = 100
+	maxText  = snapshot.MaxFileSize
 )
+
+// MaxMentions is such a limit too. A scanner may stop once it has found more, since the walker then gives up and says so.
+const MaxMentions = 10_000
 
 // Mention is one import as written.
 type Mention struct {
@@ -99,8 +101,8 @@ func (w *walker) spend(n *Node) (over bool) {
 	switch {
 	case w.files > maxFiles:
 		n.Decision = n.Decision.OverOurLimit("one file leads to more than %d imports", maxFiles)
-	case w.mentions > maxMentions:
-		n.Decision = n.Decision.OverOurLimit("one file leads to more than %d @ words", maxMentions)
+	case w.mentions > MaxMentions:
+		n.Decision = n.Decision.OverOurLimit("one file leads to more than %d @ words", MaxMentions)
 	case n.Depth > maxDepth:
 		n.Decision = n.Decision.OverOurLimit("imports nest more than %d deep", maxDepth)
 	case w.text > maxText:
