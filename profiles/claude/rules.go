@@ -91,7 +91,7 @@ var (
 		"front-matter-delimiters", "encodings-and-empty-files")
 	ruleYAMLRepair = catalogue.Observed("yaml-repair", memoryGuide,
 		"Invalid YAML is tried once more with its top-level values quoted, and if that fails the rule has no patterns.",
-		"front-matter-invalid-yaml", "front-matter-yaml-dialect", "front-matter-repair-comments-and-tags", "front-matter-repair-with-crlf")
+		"front-matter-invalid-yaml", "front-matter-yaml-dialect", "yaml-question-marks", "front-matter-repair-comments-and-tags", "front-matter-repair-with-crlf")
 	ruleComments = catalogue.Documented("html-comments", memoryGuide,
 		"Comments are removed from a top-level block that starts with one, and a file that is then blank is not sent.",
 		"html-comments", "html-comment-indented-after-text", "encodings-and-empty-files")
@@ -140,7 +140,7 @@ var undetermined = []string{
 	"Policy from a server or from device management, --settings, --setting-sources, --bare, hooks, skills and other plugins are left out.",
 	"Only the types of the settings that bear on instructions, and of model, are checked. A wrong type in another known key may void a settings file unnoticed.",
 	"The list of extensions that load may be longer than the one that was recorded.",
-	"Odd patterns were not settled: escapes such as \\s and reversed ranges in paths, and .. and !(...) in claudeMdExcludes.",
+	"Odd patterns were not settled: escapes such as \\s and reversed ranges in paths, and .. and !(...) in claudeMdExcludes. In paths, a / in brackets matches for the client and not here.",
 	"The client's YAML and Markdown parsers are not ours. Known to differ: the repair of some CRLF front matter with repeated keys or brackets, odd tags in a [...] list, and an unindented line straight after HTML or a code fence in a list item.",
 	"The place of AGENTS.md at launch can be wrong where it imports a scoped file that a rule imports too.",
 	"The limit and the preview of a nested AGENTS.md, and the quotation in the notice on a cut MEMORY.md, are known to within a few characters. The notices' own words are not shown.",

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/ruletrace/ruletrace/profiles/internal/chars"
 	"github.com/ruletrace/ruletrace/profiles/internal/frontmatter"
@@ -43,11 +44,11 @@ func parseStrictly(block string, firstLine int) (frontmatter.Value, error) {
 
 var tagInList = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([\[, ]![^\s,\]"']+)([,\]])`) })
 
-// respell rewrites what only the client's parser accepts: the escape \/, a value that starts with a comma, and
-// a tag that a list's comma or bracket ends. It could harm valid text, so it is for a second try.
+// respell rewrites what only the client's parser accepts: a value that starts with a comma, and a tag
+// that a list's comma or bracket ends. It could harm valid text, so it is for a second try.
 func respell(block string) string {
 	var out strings.Builder
-	for line := range strings.Lines(strings.NewReplacer(`\\`, `\\`, `\/`, "/", ": ,", ": "+string(standIn+',')).Replace(block)) {
+	for line := range strings.Lines(strings.ReplaceAll(block, ": ,", ": "+string(frontmatter.AsText(',')))) {
 		if open := strings.IndexByte(line, '['); open >= 0 && strings.Contains(line, "!") {
 			line = line[:open] + tagInList().ReplaceAllString(line[open:], "$1 $2")
 		}
@@ -61,48 +62,34 @@ func parseDisguised(block string, firstLine int) (frontmatter.Value, error) {
 	if err != nil {
 		return value, err
 	}
-	reveal(&value)
 	if tagged, found := value.Find(hasBadTag); found {
 		return value, fmt.Errorf("line %d: %s needs quotes", tagged.Line, tagged.Tag)
 	}
 	return value, checkLines(value, block, firstLine)
 }
 
-// standIn begins a stretch of private-use characters that carry those which only the client's parser takes as text.
-const standIn = '\U0010FF00'
-
-// disguise hides a ? inside a word and control characters, and makes a space of a tab after a list's dash.
+// disguise hides control characters and a ? that starts a word, and makes a space of a tab after a list's dash.
 func disguise(block string) string {
-	previous := '\n'
-	return strings.Map(func(r rune) rune {
-		before := previous
-		previous = r
+	var out strings.Builder
+	before := '\n'
+	for i, r := range block {
 		switch {
 		case r == '\t' && before == '-':
-			return ' '
-		case r == '?' && !unicode.IsSpace(before), unicode.IsControl(r) && !strings.ContainsRune("\t\r\n", r):
-			return standIn + r
+			out.WriteByte(' ')
+		case r == '?' && startsWord(before, block[i+1:]), unicode.IsControl(r) && !strings.ContainsRune("\t\r\n", r):
+			out.WriteRune(frontmatter.AsText(r))
+		default:
+			out.WriteRune(r)
 		}
-		return r
-	}, block)
+		before = r
+	}
+	return out.String()
 }
 
-func reveal(v *frontmatter.Value) {
-	v.Text = strings.Map(func(r rune) rune {
-		if r >= standIn {
-			return r - standIn
-		}
-		return r
-	}, v.Text)
-	if v.Type == frontmatter.Scalar && strings.Contains(v.Text, "_") {
-		v.Type = frontmatter.String // 1_000 is no number in YAML 1.2
-	}
-	for i := range v.Items {
-		reveal(&v.Items[i])
-	}
-	for i := range v.Keys {
-		reveal(&v.Keys[i].Value)
-	}
+// startsWord leaves out a ? that stands alone, which marks a key.
+func startsWord(before rune, after string) bool {
+	next, _ := utf8.DecodeRuneInString(after)
+	return strings.ContainsRune("[{,", before) || unicode.IsSpace(before) && !unicode.IsSpace(next)
 }
 
 // hasBadTag finds the likes of !*.js, which are no tags to the client's parser but errors.

@@ -78,7 +78,7 @@ var (
 		"pattern-string-splits-on-commas", "pattern-list-items-are-taken-whole", "pattern-corners")
 	ruleYAMLFallback = catalogue.Documented("yaml-fallback", changelog,
 		"If the front matter is not valid YAML, the rest of its first applyTo or paths line is the scope, so a list is lost.",
-		"invalid-yaml-falls-back-to-one-line", "apply-to-overrides-paths", "yaml-corners")
+		"invalid-yaml-falls-back-to-one-line", "apply-to-overrides-paths", "yaml-corners", "yaml-question-marks")
 	ruleUnscoped = catalogue.Observed("unscoped", pathGuide,
 		"A rule with no pattern, or with none but *, ** and **/*, always loads.",
 		"rule-without-patterns-loads-at-startup", "universal-patterns-load-at-startup")

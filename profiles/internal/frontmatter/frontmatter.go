@@ -1,5 +1,5 @@
-// Package frontmatter reads the YAML of a front matter block as data, with positions. Where the block begins
-// and ends, and what to do when it is invalid, is each client's affair.
+// Package frontmatter reads the YAML 1.2 of a front matter block as data, with positions. Where the block begins
+// and ends, what else a parser takes or refuses, and what to do when it is invalid, is each client's affair.
 package frontmatter
 
 import (
@@ -58,9 +58,9 @@ func Parse(block string, firstLine int) (Value, error) {
 	if len(block) > maxBytes {
 		return Value{}, ErrTooComplex
 	}
-	var document yaml.Node
 	// The padding makes the parser's own messages count the file's lines.
-	if err := yaml.Unmarshal([]byte(strings.Repeat("\n", firstLine-1)+block), &document); err != nil {
+	document, _, err := firstDocument(strings.Repeat("\n", firstLine-1) + block)
+	if err != nil {
 		if strings.Contains(err.Error(), "exceeded max depth") {
 			return Value{}, ErrTooComplex
 		}
@@ -80,9 +80,8 @@ func Parse(block string, firstLine int) (Value, error) {
 // Trailing reports text after a block's first document, which Parse passes over and stricter readers refuse.
 // Call it on a block that Parse accepts.
 func Trailing(block string) bool {
-	decoder := yaml.NewDecoder(strings.NewReader(block))
-	var first, second yaml.Node
-	return decoder.Decode(&first) == nil && !errors.Is(decoder.Decode(&second), io.EOF)
+	_, rest, _ := firstDocument(block)
+	return !errors.Is(rest.Decode(new(yaml.Node)), io.EOF)
 }
 
 type converter struct{ values int }
@@ -109,22 +108,12 @@ func (c *converter) convert(node *yaml.Node, depth int) Value {
 	case yaml.MappingNode:
 		v.Type = Mapping
 		for pair := range slices.Chunk(node.Content, 2) {
-			v.Keys = append(v.Keys, Key{pair[0].Value, pair[0].Line, c.convert(pair[1], depth+1)})
+			v.Keys = append(v.Keys, Key{reveal(pair[0].Value), pair[0].Line, c.convert(pair[1], depth+1)})
 		}
 	default:
-		v.Type, v.Text = scalarType(node.Tag), node.Value
+		v.Type, v.Text = scalarType(node), reveal(node.Value)
 	}
 	return v
-}
-
-func scalarType(tag string) Type {
-	switch tag {
-	case "!!null":
-		return Null
-	case "!!int", "!!float", "!!bool":
-		return Scalar
-	}
-	return String
 }
 
 // Get finds a key of a mapping. Of repeated keys it gives the last.

@@ -16,6 +16,24 @@ func TestParseKeepsLinesAndTags(t *testing.T) {
 	}
 }
 
+func TestParseReadsYAML12(t *testing.T) {
+	const block = `a?: [s?c/*.ts, "a\/b", "c\\/d", 1_000]` + "\n"
+	v, err := Parse(block, 2)
+	key, _ := v.Get("a?")
+	var texts []string
+	for _, item := range key.Value.Items {
+		if item.Type == String {
+			texts = append(texts, item.Text)
+		}
+	}
+	if got := strings.Join(texts, " "); err != nil || got != `s?c/*.ts a/b c\/d 1_000` {
+		t.Errorf("got %s, %v", got, err)
+	}
+	if Trailing("") || Trailing(block) || !Trailing(block+"...\nmore\n") {
+		t.Error("Trailing mistakes the end of the document")
+	}
+}
+
 func TestLimits(t *testing.T) {
 	bomb := "a0: &a0 [x]\n"
 	for i := 1; i < 30; i++ {
