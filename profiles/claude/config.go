@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ruletrace/ruletrace/profiles/internal/jsonfile"
+	"github.com/ruletrace/ruletrace/profiles/internal/tilde"
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 )
@@ -164,15 +165,7 @@ func (c *client) gatherWorkDirs(trusted bool, r *tracer.Recorder) {
 				r.Add(l.file.Under(ruleAddedFolders).OverOurLimit("there are over %d added folders", maxWorkDirs))
 				break
 			}
-			add(c.resolve(c.Cwd, dir.Text))
+			add(tilde.Join(c.Home, c.Cwd, dir.Text))
 		}
 	}
-}
-
-// resolve makes a path absolute, starting from base or, after ~/, from the home folder.
-func (c *client) resolve(base, written string) string {
-	if rest, ok := strings.CutPrefix(written, "~/"); ok && c.Home != "" {
-		return path.Join(c.Home, rest)
-	}
-	return snapshot.Join(base, written)
 }

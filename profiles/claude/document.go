@@ -59,12 +59,12 @@ func parseDocument(raw string) *document {
 }
 
 func (doc *document) strip(cuts []span) {
-	lines := lineCounter{text: doc.raw}
+	lines := chars.LineCounter{Text: doc.raw}
 	done := 0
 	for _, cut := range cuts {
 		doc.kept, done = append(doc.kept, span{done, cut.start}), cut.end
 		visible := strings.TrimRightFunc(doc.raw[:cut.end], chars.IsJSSpace)
-		doc.stripped = append(doc.stripped, tracer.Lines{First: lines.at(cut.start), Last: lines.at(len(visible) - 1)})
+		doc.stripped = append(doc.stripped, tracer.Lines{First: lines.At(cut.start), Last: lines.At(len(visible) - 1)})
 	}
 	doc.kept = append(doc.kept, span{done, len(doc.raw)})
 	var parts []string
@@ -82,9 +82,9 @@ func (doc *document) strip(cuts []span) {
 
 // place turns the tokens of the text that starts at offset body into mentions.
 func (doc *document) place(tokens []token, body int) {
-	lines := lineCounter{text: doc.raw}
+	lines := chars.LineCounter{Text: doc.raw}
 	for _, t := range tokens {
-		mention := imports.Mention{Path: t.path, Start: body + t.start, End: body + t.end, Line: lines.at(body + t.start)}
+		mention := imports.Mention{Path: t.path, Start: body + t.start, End: body + t.end, Line: lines.At(body + t.start)}
 		doc.mentions = append(doc.mentions, mention)
 		if t.doubtful {
 			if doc.doubtful == nil {
@@ -114,20 +114,4 @@ func (doc *document) measure(start string) (offset, included int) {
 		included += part.end - part.start
 	}
 	return len(doc.raw), included
-}
-
-// lineCounter gives the lines of offsets that lie near each other, without counting from the top each time.
-type lineCounter struct {
-	text           string
-	offset, passed int
-}
-
-func (l *lineCounter) at(offset int) int {
-	if offset >= l.offset {
-		l.passed += strings.Count(l.text[l.offset:offset], "\n")
-	} else {
-		l.passed -= strings.Count(l.text[offset:l.offset], "\n")
-	}
-	l.offset = offset
-	return l.passed + 1
 }

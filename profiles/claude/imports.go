@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ruletrace/ruletrace/profiles/internal/imports"
+	"github.com/ruletrace/ruletrace/profiles/internal/tilde"
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 )
@@ -24,7 +25,7 @@ func (w *importWalk) Mentions(importer *imports.Node) []imports.Mention {
 }
 
 func (w *importWalk) Resolve(importer *imports.Node, mention imports.Mention) string {
-	return w.resolve(path.Dir(importer.Decision.File.Real), mention.Path)
+	return tilde.Join(w.Home, path.Dir(importer.Decision.File.Real), mention.Path)
 }
 
 func (w *importWalk) Judge(n *imports.Node) {

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -78,13 +77,6 @@ func (s *setting) cite(d tracer.Decision) tracer.Decision {
 	return d
 }
 
-type jsonKey string
-
-type parsedJSON struct {
-	value jsonfile.Value
-	err   error
-}
-
 // readJSON gives no value for a file that is absent or blank. One that cannot be used gives a complete decision.
 func (c *client) readJSON(place string) (d tracer.Decision, value jsonfile.Value, ok bool) {
 	file := c.Visit(place)
@@ -96,22 +88,7 @@ func (c *client) readJSON(place string) (d tracer.Decision, value jsonfile.Value
 	if !ok || chars.TrimJS(text) == "" {
 		return d, value, ok
 	}
-	parsed := tracer.Memo(c.Launch, jsonKey(file.Real), func() parsedJSON {
-		value, err := jsonfile.Parse(text, jsonfile.Dialect{BOM: true})
-		if err == nil && value.Type != jsonfile.Object {
-			err = &jsonfile.SyntaxError{Line: 1, Cause: "it is not a JSON object", Fix: "put the settings between { and }"}
-		}
-		return parsedJSON{value, err}
-	})
-	if syntax, invalid := errors.AsType[*jsonfile.SyntaxError](parsed.err); invalid {
-		return d.Skip(tracer.ParseError, "Claude Code can use none of these settings, because %s.", syntax.Cause).
-			WithFix("%s", syntax.Fix).
-			Raise(tracer.Concern{ID: tracer.FindingSettingsIgnored, At: d.At(syntax.Line)}), value, false
-	}
-	if parsed.err != nil {
-		return d.OverOurLimit("%v", parsed.err), value, false
-	}
-	return d, parsed.value, true
+	return jsonfile.ParseObject(c.Launch, d, text, jsonfile.Dialect{BOM: true}, "Claude Code can use none of these settings, because %s.")
 }
 
 // shapes are the keys known to be checked for their type.

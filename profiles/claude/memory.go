@@ -7,6 +7,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/ruletrace/ruletrace/profiles/internal/chars"
+	"github.com/ruletrace/ruletrace/profiles/internal/tilde"
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 	"github.com/ruletrace/ruletrace/tracer/words"
@@ -27,7 +28,7 @@ func (c *client) findMemory() snapshot.File {
 		if !path.IsAbs(dir) && !strings.HasPrefix(dir, "~/") {
 			continue
 		}
-		place := path.Join(c.resolve(c.Cwd, dir), memoryFile)
+		place := path.Join(tilde.Join(c.Home, c.Cwd, dir), memoryFile)
 		switch {
 		case !c.Sees(place):
 			return snapshot.File{}
@@ -49,7 +50,7 @@ func (c *client) findMemory() snapshot.File {
 func slug(folder string) string {
 	var name strings.Builder
 	for _, r := range folder {
-		if isLetter(r) || '0' <= r && r <= '9' {
+		if chars.IsAlphanumeric(r) {
 			name.WriteRune(r)
 		} else {
 			name.WriteString(strings.Repeat("-", utf16.RuneLen(r)))

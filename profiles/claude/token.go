@@ -54,7 +54,7 @@ func importPath(written string) (file string, ok bool) {
 	if file == "" || file != written && extension(file) == "" {
 		return "", false
 	}
-	return file, strings.HasPrefix(file, "~/") || isLetter(rune(file[0])) || strings.Contains("0123456789._-/", file[:1])
+	return file, strings.HasPrefix(file, "~/") || chars.IsAlphanumeric(rune(file[0])) || strings.Contains("._-/", file[:1])
 }
 
 // extension has its dot. A name that only starts with one, like .env, has none.

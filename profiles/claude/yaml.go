@@ -98,7 +98,7 @@ func hasBadTag(v frontmatter.Value) bool {
 	if !tagged || name == "" {
 		return false
 	}
-	return !isLetter(rune(name[0])) && !strings.Contains("0123456789-", name[:1]) || strings.Contains(name, ",") && v.Text != ""
+	return !chars.IsAlphanumeric(rune(name[0])) && name[0] != '-' || strings.Contains(name, ",") && v.Text != ""
 }
 
 // checkLines refuses a value that goes on at the margin, and a comment that touches a closing quote.
@@ -135,7 +135,7 @@ func repair(block string) string {
 	for i, line := range lines {
 		key, spaced, _ := strings.Cut(line, ":")
 		value := chars.TrimJS(spaced)
-		plainKey := key != "" && !strings.ContainsFunc(key, func(r rune) bool { return !isLetter(r) && r != '_' && r != '-' })
+		plainKey := key != "" && !strings.ContainsFunc(key, func(r rune) bool { return !chars.IsLetter(r) && r != '_' && r != '-' })
 		if !plainKey || strings.HasPrefix(spaced, value) || !needsQuotes(value) {
 			continue
 		}
@@ -169,7 +169,7 @@ func isAmbiguous(value string) bool {
 	return strings.Contains(value, " #") || strings.IndexByte(`!&|>"'`, value[0]) >= 0 || value[0] == '[' && !strings.HasSuffix(value, "]")
 }
 
-func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
+func isLetter(r rune) bool { return chars.IsLetter(r) }
 
 // lookUp finds a key of a mapping, or of those that it merges in with <<.
 func lookUp(mapping frontmatter.Value, name string) (frontmatter.Key, bool) {

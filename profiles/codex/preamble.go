@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ruletrace/ruletrace/profiles/internal/chars"
+	"github.com/ruletrace/ruletrace/profiles/internal/tilde"
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 )
@@ -17,10 +18,7 @@ func (c *client) sendBasePrompt() bool {
 		c.sendSetting(keyPrompt, c.config.prompt, ruleBasePrompt)
 		return true
 	}
-	where := snapshot.Join(path.Dir(named.from.file.File.Path), named.value)
-	if rest, ok := strings.CutPrefix(named.value, "~/"); ok {
-		where = path.Join("/", c.Home, rest)
-	}
+	where := tilde.Join(c.Home, path.Dir(named.from.file.File.Path), named.value)
 	kind, file := tracer.KindProject, c.Files.Stat(where)
 	if !snapshot.Within(c.Root, named.from.file.File.Path) {
 		kind, file = tracer.KindUser, c.Visit(where)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ruletrace/ruletrace/profiles/internal/chars"
 	"github.com/ruletrace/ruletrace/profiles/internal/imports"
+	"github.com/ruletrace/ruletrace/profiles/internal/tilde"
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 	"github.com/ruletrace/ruletrace/tracer/words"
@@ -102,11 +103,8 @@ func (im *importer) Mentions(n *imports.Node) []imports.Mention {
 }
 
 func (im *importer) Resolve(n *imports.Node, mention imports.Mention) string {
-	if rest, ok := strings.CutPrefix(mention.Path, "~/"); ok {
-		return path.Join("/", im.Home, rest)
-	}
-	if path.IsAbs(mention.Path) {
-		return path.Clean(mention.Path)
+	if isRooted(mention.Path) {
+		return tilde.Join(im.Home, "/", mention.Path)
 	}
 	// The system resolves "..", so after a link or a missing folder it does not undo the name before it.
 	written := snapshot.Child(im.folderOf(n), mention.Path)
@@ -118,12 +116,14 @@ func (im *importer) Resolve(n *imports.Node, mention imports.Mention) string {
 	return cleaned
 }
 
+func isRooted(written string) bool { return path.IsAbs(written) || strings.HasPrefix(written, "~/") }
+
 func (im *importer) Judge(n *imports.Node) {
 	d, file := n.Decision, n.Decision.File
 	dropped := tracer.Concern{ID: tracer.FindingImportDropped}
 	switch written := n.Mention.Path; {
 	case n.Prose:
-	case path.IsAbs(written) || strings.HasPrefix(written, "~/"):
+	case isRooted(written):
 		n.Decision = turnAway(d, "Copilot never imports a path that starts with / or ~/.").
 			WithFix("keep the file in %s, and name it by a relative path", im.boundaryName()).Raise(dropped)
 	case !snapshot.Within(im.boundary, path.Clean(file.Real)):

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/ruletrace/ruletrace/profiles/internal/chars"
 	"github.com/ruletrace/ruletrace/profiles/internal/imports"
 )
 
@@ -88,7 +89,7 @@ func startsToken(line string, i int) bool {
 		return line[i] == '@'
 	}
 	c := line[i-1]
-	return (c|0x20 < 'a' || c|0x20 > 'z') && strings.IndexByte("0123456789._%+-", c) < 0
+	return !chars.IsAlphanumeric(rune(c)) && strings.IndexByte("._%+-", c) < 0
 }
 
 func endsToken(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("<>\"'`", r) }

@@ -71,7 +71,7 @@ func (c *client) readExtension(dir string) *extension {
 	case !ok:
 	case !isTruthy(json.Get("version")):
 		d = d.Skip(tracer.ParseError, "It gives no version.").WithFix(`add "version": "1.0.0"`)
-	case !isTruthy(json.Get("name")) || name == "" || strings.ContainsFunc(name, func(r rune) bool { return !isAlphanumeric(r) && r != '-' }):
+	case !isTruthy(json.Get("name")) || name == "" || strings.ContainsFunc(name, func(r rune) bool { return !chars.IsAlphanumeric(r) && r != '-' }):
 		d = d.Skip(tracer.ParseError, "It gives no name made of letters, digits and dashes.").WithFix(`give it such a "name"`)
 	default:
 		return &extension{layer{d, json}, name, dir}

@@ -3,6 +3,7 @@ package gemini
 import (
 	"strings"
 
+	"github.com/ruletrace/ruletrace/profiles/internal/chars"
 	"github.com/ruletrace/ruletrace/profiles/internal/imports"
 )
 
@@ -15,7 +16,7 @@ func findMentions(text string) []imports.Mention {
 	}
 	var mentions []imports.Mention
 	code := newCodeScanner(text)
-	line, counted := 1, 0
+	lines := chars.LineCounter{Text: text}
 	for end := 0; len(mentions) <= imports.MaxMentions; {
 		skipped := strings.IndexByte(text[end:], '@')
 		if skipped < 0 {
@@ -30,14 +31,13 @@ func findMentions(text string) []imports.Mention {
 		if start > 0 && strings.IndexByte(importSpace, text[start-1]) < 0 || !startsPath(written) || code.covers(start) {
 			continue
 		}
-		line, counted = line+strings.Count(text[counted:start], "\n"), start
-		mentions = append(mentions, imports.Mention{Path: written, Start: start, End: end, Line: line})
+		mentions = append(mentions, imports.Mention{Path: written, Start: start, End: end, Line: lines.At(start)})
 	}
 	return mentions
 }
 
 func startsPath(word string) bool {
-	return word != "" && (word[0] == '.' || word[0] == '/' || isLetter(rune(word[0])))
+	return word != "" && (word[0] == '.' || word[0] == '/' || chars.IsLetter(rune(word[0])))
 }
 
 // codeScanner finds code as the client's backtracking pattern does, in linear time: a region opens with as many

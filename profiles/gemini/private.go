@@ -103,6 +103,6 @@ func (c *client) peekText(place string) string {
 }
 
 func slugOf(dir string) string {
-	parts := strings.FieldsFunc(strings.ToLower(path.Base(dir)), func(r rune) bool { return !isAlphanumeric(r) })
+	parts := strings.FieldsFunc(strings.ToLower(path.Base(dir)), func(r rune) bool { return !chars.IsAlphanumeric(r) })
 	return cmp.Or(strings.Join(parts, "-"), "project")
 }

@@ -2,7 +2,6 @@ package gemini
 
 import (
 	"cmp"
-	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -137,37 +136,13 @@ func (c *client) layerOf(file snapshot.File) (_ *layer, starts bool) {
 	return nil, true
 }
 
-type (
-	jsonKey struct {
-		real    string
-		dialect jsonfile.Dialect
-	}
-	parsedJSON struct {
-		value jsonfile.Value
-		err   error
-	}
-)
-
 // readObject parses a considered file. If that fails, ok is false and the decision is complete.
 func (c *client) readObject(d tracer.Decision, dialect jsonfile.Dialect) (_ tracer.Decision, _ jsonfile.Value, ok bool) {
 	d, raw, ok := c.Text(d)
 	if !ok {
 		return d, jsonfile.Value{}, false
 	}
-	parsed := tracer.Memo(c.Launch, jsonKey{d.File.Real, dialect}, func() parsedJSON {
-		value, err := jsonfile.Parse(raw, dialect)
-		if err == nil && value.Type != jsonfile.Object {
-			err = &jsonfile.SyntaxError{Line: value.Line, Cause: "it is not a JSON object", Fix: "put the settings between { and }"}
-		}
-		return parsedJSON{value, err}
-	})
-	if syntax, ok := errors.AsType[*jsonfile.SyntaxError](parsed.err); ok {
-		d = d.Skip(tracer.ParseError, "Gemini CLI cannot parse it: %s.", syntax.Cause).WithFix("%s", syntax.Fix).
-			Raise(tracer.Concern{ID: tracer.FindingSettingsIgnored, At: d.At(syntax.Line)})
-	} else if parsed.err != nil {
-		d = d.OverOurLimit("%v", parsed.err)
-	}
-	return d, parsed.value, parsed.err == nil
+	return jsonfile.ParseObject(c.Launch, d, raw, dialect, "Gemini CLI cannot parse it: %s.")
 }
 
 // found is what one layer has under a key.

@@ -108,7 +108,7 @@ func cutAssignment(text string) (name, rest string, ok bool) {
 	if after, exported := strings.CutPrefix(text, "export"); exported && strings.TrimLeft(after, blanks) != after {
 		text = strings.TrimLeft(after, blanks)
 	}
-	rest = strings.TrimLeftFunc(text, func(r rune) bool { return isAlphanumeric(r) || r == '_' || r == '.' || r == '-' })
+	rest = strings.TrimLeftFunc(text, func(r rune) bool { return chars.IsAlphanumeric(r) || r == '_' || r == '.' || r == '-' })
 	name = text[:len(text)-len(rest)]
 	value, ok := strings.CutPrefix(strings.TrimLeft(rest, blanks), "=")
 	if !ok {
@@ -146,7 +146,3 @@ func closingQuote(text string) int {
 }
 
 func isQuote(b byte) bool { return b == '"' || b == '\'' || b == '`' }
-
-func isLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
-
-func isAlphanumeric(r rune) bool { return isLetter(r) || '0' <= r && r <= '9' }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ruletrace/ruletrace/profiles/internal/chars"
 	"github.com/ruletrace/ruletrace/profiles/internal/jsonfile"
+	"github.com/ruletrace/ruletrace/profiles/internal/tilde"
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 )
@@ -102,10 +103,8 @@ func (c *client) includedFolders() []setting {
 
 // place examines what a setting names, from the launch folder.
 func (c *client) place(s setting) snapshot.File {
-	place := snapshot.Join(c.Cwd, s.value)
-	if rest, ok := strings.CutPrefix(snapshot.FromOS(s.value)+"/", "~/"); ok {
-		place = path.Join("/", cmp.Or(c.home, c.Home), rest)
-	}
+	// The slash makes a ~ alone the home folder too.
+	place := tilde.Join(cmp.Or(c.home, c.Home), c.Cwd, snapshot.FromOS(cmp.Or(s.value, "."))+"/")
 	if s.fromRepository {
 		return c.Files.Stat(place)
 	}

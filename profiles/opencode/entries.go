@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ruletrace/ruletrace/profiles/internal/tilde"
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 	"github.com/ruletrace/ruletrace/tracer/words"
@@ -69,11 +70,7 @@ func address(e entry) tracer.Decision {
 
 // absolute gives the path of an entry that does not depend on the launch folder.
 func (c *client) absolute(e entry) (string, bool) {
-	if rest, ok := strings.CutPrefix(e.text, "~/"); ok {
-		return path.Join("/", c.Home, rest), true
-	}
-	place := snapshot.FromOS(e.text)
-	return path.Clean(place), path.IsAbs(place)
+	return tilde.Join(c.Home, "/", e.text), strings.HasPrefix(e.text, "~/") || path.IsAbs(snapshot.FromOS(e.text))
 }
 
 // searchFor matches an entry in each folder where it is tried.

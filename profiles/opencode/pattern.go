@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/ruletrace/ruletrace/profiles/internal/chars"
 	"github.com/ruletrace/ruletrace/profiles/internal/glob"
 )
 
@@ -101,4 +102,4 @@ func braceChoices(written []string) []string {
 	return choices
 }
 
-func isLetter(text string) bool { return len(text) == 1 && text[0]|0x20 >= 'a' && text[0]|0x20 <= 'z' }
+func isLetter(text string) bool { return len(text) == 1 && chars.IsLetter(rune(text[0])) }

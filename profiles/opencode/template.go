@@ -2,12 +2,12 @@ package opencode
 
 import (
 	"fmt"
-	"path"
 	"strconv"
 	"strings"
 
 	"github.com/ruletrace/ruletrace/profiles/internal/chars"
 	"github.com/ruletrace/ruletrace/profiles/internal/jsonfile"
+	"github.com/ruletrace/ruletrace/profiles/internal/tilde"
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 )
@@ -127,7 +127,7 @@ func (c *client) fill(t *template, l *layer, item jsonfile.Value) (text string, 
 			l.notes = append(l.notes, d)
 			return "", false
 		}
-		place := c.slotPath(l, *s)
+		place := tilde.Join(c.Home, l.dir, s.file)
 		file := c.Files.Stat(place)
 		if l.users {
 			file = c.Visit(place)
@@ -146,20 +146,13 @@ func (c *client) fill(t *template, l *layer, item jsonfile.Value) (text string, 
 	return "", false
 }
 
-func (c *client) slotPath(l *layer, s slot) string {
-	if rest, ok := strings.CutPrefix(s.file, "~/"); ok {
-		return path.Join("/", c.Home, rest)
-	}
-	return snapshot.Join(l.dir, s.file)
-}
-
 // checkFiles refuses a config that names a file which is not there, wherever the trace can tell.
 func (c *client) checkFiles(t *template, l *layer) {
 	for _, s := range t.slots {
 		if _, inner, _ := t.slotAt(s.file); s.file == "" || inner != nil {
 			continue
 		}
-		file := c.Files.Stat(c.slotPath(l, s))
+		file := c.Files.Stat(tilde.Join(c.Home, l.dir, s.file))
 		if file.Exists() && file.Kind != snapshot.Directory || file.Outside && !c.IncludeUser {
 			continue
 		}

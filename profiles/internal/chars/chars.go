@@ -35,6 +35,12 @@ func Decode(raw string) string {
 // IsJSSpace is JavaScript's \s, which takes in a BOM and leaves out U+0085.
 func IsJSSpace(r rune) bool { return r == '\ufeff' || r != '\u0085' && unicode.IsSpace(r) }
 
+// IsLetter takes only ASCII, as the clients' [A-Za-z] does.
+func IsLetter(r rune) bool { return 'a' <= r && r <= 'z' || 'A' <= r && r <= 'Z' }
+
+// IsAlphanumeric is [A-Za-z0-9].
+func IsAlphanumeric(r rune) bool { return IsLetter(r) || '0' <= r && r <= '9' }
+
 // TrimJS is JavaScript's trim.
 func TrimJS(text string) string { return strings.TrimFunc(text, IsJSSpace) }
 
