@@ -116,16 +116,25 @@ func flagError(cmd *cobra.Command, err error) error {
 	return tracer.BadInput("%s has no flag --%s; the nearest is --%s (see %[1]s --help)", cmd.CommandPath(), typed, words.Nearest(typed, names))
 }
 
-// open settles the flags into a project on this machine.
-func (a *app) open(target string) (*tracer.Project, error) {
+// request is the flags, as asked on this machine.
+func (a *app) request() (tracer.Request, error) {
 	dir, err := os.Getwd()
 	if err != nil {
-		return nil, tracer.BadInput("the working folder cannot be found (%v); change to one that exists", err)
+		err = tracer.BadInput("the working folder cannot be found (%v); change to one that exists", err)
 	}
 	home, _ := os.UserHomeDir() // without one, there are no user files
 	request := a.flags.request
-	request.Target = target
 	request.Host = tracer.Host{Dir: dir, Home: home, OS: runtime.GOOS, Env: os.Environ()}
+	return request, err
+}
+
+// open settles the flags into a project.
+func (a *app) open(target string) (*tracer.Project, error) {
+	request, err := a.request()
+	if err != nil {
+		return nil, err
+	}
+	request.Target = target
 	return tracer.Open(request, snapshot.Disk(), a.registry)
 }
 

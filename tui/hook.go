@@ -4,7 +4,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -13,7 +12,6 @@ import (
 
 	"github.com/ruletrace/ruletrace/profiles/codex"
 	"github.com/ruletrace/ruletrace/profiles/codex/hook"
-	"github.com/ruletrace/ruletrace/tracer"
 )
 
 const hookName = "hook"
@@ -40,7 +38,8 @@ Add this to ~/.codex/config.toml, and approve it with /hooks in Codex:
   ruletrace hook --rtk --explain "git status --short"`,
 		Run: func(_ *cobra.Command, args []string) {
 			defer func() { _ = recover() }()
-			h := hook.Hook{Request: a.hookRequest(), CacheDir: cacheDir(), RTK: rtk}
+			request, _ := a.request() // the hook reports no error, and RTK needs no working folder
+			h := hook.Hook{Request: request, CacheDir: cacheDir(), RTK: rtk}
 			if explain {
 				_, _ = io.WriteString(a.stdout, h.Explain(strings.Join(args, " ")))
 			} else if len(args) == 0 {
@@ -58,15 +57,6 @@ Add this to ~/.codex/config.toml, and approve it with /hooks in Codex:
 	}
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) { flag.Hidden = !slices.Contains(listed, flag.Name) })
 	return cmd
-}
-
-func (a *app) hookRequest() tracer.Request {
-	// Without a home there is no config, and without a working folder no project.
-	dir, _ := os.Getwd()
-	home, _ := os.UserHomeDir()
-	request := a.flags.request
-	request.Host = tracer.Host{Dir: dir, Home: home, OS: runtime.GOOS, Env: os.Environ()}
-	return request
 }
 
 func cacheDir() string {

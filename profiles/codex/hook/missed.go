@@ -13,8 +13,6 @@ import (
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 )
 
-const basePromptRule = "codex/base-prompt"
-
 // maxFolders bounds the launches that one call simulates.
 const maxFolders = 64
 
@@ -57,9 +55,8 @@ func findMissed(request tracer.Request, paths []string) (findings, error) {
 	if launched.Refusal != "" {
 		return s.findings, fmt.Errorf("a new Codex would not start here: %s", launched.Refusal)
 	}
-	// Codex opens no budget when it turns all project files away. That holds for the whole conversation,
-	// even where a launch further down would escape the setting.
-	if launched.Gauge == nil {
+	// This holds for the whole conversation, even where a launch further down would escape the setting.
+	if !codex.TakesProjectFiles(launched) {
 		return s.findings, errors.New("project files are off: the project is untrusted, the budget is 0, or one is unreadable")
 	}
 	for _, d := range launched.Decisions {
@@ -119,7 +116,7 @@ func (s *search) collect(trace *tracer.Trace) {
 			if d.Kind == tracer.KindProject || trace.Refusal != "" {
 				s.pass(d.Path, d.Reason)
 			}
-		case d.Kind != tracer.KindProject || d.Rule.ID == basePromptRule:
+		case !codex.IsFolderFile(d):
 			// Text that a setting holds or names is configuration, not a folder's instructions.
 		case s.has[d.File.Real] != "":
 			s.pass(d.Path, s.has[d.File.Real])
