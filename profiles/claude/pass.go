@@ -2,7 +2,6 @@ package claude
 
 import (
 	"path"
-	"strings"
 
 	"github.com/ruletrace/ruletrace/profiles/internal/imports"
 	"github.com/ruletrace/ruletrace/tracer"
@@ -221,12 +220,4 @@ func (doc *document) describe(d tracer.Decision, reason string, isRule bool) tra
 			Raise(tracer.Concern{ID: tracer.FindingScopeIgnored, At: d.At(lost.line), Message: message})
 	}
 	return d
-}
-
-// folderOf is the folder that a file speaks for, as the AGENTS.md plugin tells it from the file's name.
-func folderOf(name string) string {
-	if at := strings.LastIndex(name, "/"+dotClaude+"/"); at >= 0 {
-		return path.Clean("/" + name[:at])
-	}
-	return path.Dir(name)
 }

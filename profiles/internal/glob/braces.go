@@ -1,12 +1,12 @@
 package glob
 
-import "strings"
+import ()
 
 // Braces is one dialect of brace expansion. The zero value nests, allows empty and single choices, and leaves
 // an unclosed brace as it is.
 type Braces struct {
-	// Escapes makes a backslash hide the next character, and Classes makes [...] hide its content.
-	Escapes, Classes bool
+	// Escapes makes a backslash hide the next character.
+	Escapes bool
 	// Choices may rewrite a group's choices. Returning none leaves the group as plain text.
 	Choices func(written []string) []string
 }
@@ -82,11 +82,6 @@ func (b Braces) group(pattern string, open int) (choices []string, end int) {
 func (b Braces) next(pattern string, i int) int {
 	if b.Escapes && pattern[i] == '\\' {
 		return i + 2
-	}
-	if b.Classes && pattern[i] == '[' {
-		if end := strings.IndexByte(pattern[i+1:], ']'); end >= 0 {
-			return i + end + 2
-		}
 	}
 	return i + 1
 }

@@ -39,7 +39,7 @@ func TestExpand(t *testing.T) {
 		`\{a,b}[{]{c}`:    {`\{a,b}[{]c`},
 		"{a,{b,c}":        {"{a,b", "{a,c"},
 	} {
-		if got, err := (Braces{Escapes: true, Classes: true}).Expand(pattern, 10); !slices.Equal(got, want) {
+		if got, err := (Braces{Escapes: true}).Expand(pattern, 10); !slices.Equal(got, want) {
 			t.Errorf("Expand(%s) = %q, %v", pattern, got, err)
 		}
 	}
@@ -68,7 +68,7 @@ func FuzzMatch(f *testing.F) {
 func FuzzExpand(f *testing.F) {
 	f.Add(`{a,[}]{b,\,}}{`)
 	f.Fuzz(func(t *testing.T, pattern string) {
-		if got, err := (Braces{Escapes: true, Classes: true}).Expand(pattern, 50); err == nil && (len(got) == 0 || len(got) > 50) {
+		if got, err := (Braces{Escapes: true}).Expand(pattern, 50); err == nil && (len(got) == 0 || len(got) > 50) {
 			t.Errorf("%d patterns", len(got))
 		}
 	})
