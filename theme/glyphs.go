@@ -15,10 +15,15 @@ const (
 	Changed   = "*"
 	SameFile  = "="
 	Nothing   = "–"
+	Times     = "×"
+
+	SelectionStart = "["
+	SelectionEnd   = "]"
 
 	All  = "●"
 	Some = "◐"
 	None = "·"
+	Slot = "_"
 	Yes  = "✓"
 	No   = "✗"
 
@@ -29,4 +34,14 @@ const (
 	Lost     = "✗"
 	Pointer  = "▶"
 	Caret    = "▏"
+	More     = "↓"
+	Ellipsis = "…"
+)
+
+// The lines of the explorer's frame.
+const (
+	Horizontal, Vertical                = "─", "│"
+	TopLeft, TopJoin, TopRight          = "╭", "┬", "╮"
+	LeftJoin, RightJoin                 = "├", "┤"
+	BottomLeft, BottomJoin, BottomRight = "╰", "┴", "╯"
 )

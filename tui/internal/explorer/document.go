@@ -113,7 +113,7 @@ func (d *document) sheet(ink palette, marks fileMarks, width int) pager.Sheet {
 	digits := len(strconv.Itoa(d.pieces[len(d.pieces)-1].line))
 	return pager.Sheet{Blocks: len(d.pieces), Rows: func(i int) []styled.Line {
 		p := d.pieces[i]
-		gutter, text := ink.border.Text(" │ "), ink.forProse(p)
+		gutter, text := ink.border.Text(" "+theme.Vertical+" "), ink.forProse(p)
 		switch {
 		case marks.cut > 0 && p.line >= marks.cut:
 			gutter, text = ink.warning.Text(" "+theme.Lost+" "), ink.faint
@@ -147,6 +147,6 @@ func (d *document) ending(ink palette, width int) pager.Sheet {
 
 // rule is a labelled line across a pane.
 func rule(ink styled.Ink, label styled.Line, width int) styled.Line {
-	line := styled.Join(ink.Text("── "), label.Middle(width-4), styled.Space(1))
-	return styled.Join(line, ink.Repeat("─", width-line.Width()))
+	line := styled.Join(ink.Repeat(theme.Horizontal, 2), styled.Space(1), label.Middle(width-4), styled.Space(1))
+	return styled.Join(line, ink.Repeat(theme.Horizontal, width-line.Width()))
 }

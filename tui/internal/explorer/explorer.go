@@ -160,7 +160,11 @@ func (m *Model) panes() layout.Panes {
 	if len(m.pages) > 0 {
 		focus = layout.OnPage
 	}
-	return layout.Arrange(m.width, m.height, len(m.options.Clients), focus)
+	matrix := layout.Content{Clients: len(m.options.Clients), Height: m.grid.height()}
+	if m.showsReach() {
+		matrix.Height = m.height
+	}
+	return layout.Arrange(m.width, m.height, matrix, focus)
 }
 
 func (m *Model) keepCursorsInView() {

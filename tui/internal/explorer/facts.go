@@ -90,13 +90,37 @@ func (m *Model) explain(selected selection, width int) []styled.Line {
 	f.list("Again", len(others), func(i int) styled.Line {
 		return styled.Join(m.verdict(others[i]), styled.Plain(". "), sentence(others[i].Reason))
 	})
+	return f.rows
+}
+
+// grounds say what a decision rests on.
+func (m *Model) grounds(selected selection, width int) []styled.Line {
+	f, client, d := m.facts(width), m.client(selected.column), selected.decision()
+	if d == nil {
+		return nil
+	}
 	if gauge := m.grid.matrix.Traces[selected.column].Gauge; gauge != nil && d.Status.Sent() && !m.grid.overview {
 		f.add("Limit", styled.Plain(fmt.Sprintf("%s: %s wanted of %s", gauge.Name, words.Number(gauge.Used), words.Number(gauge.Max))))
 	}
 	f.add("Rule", styled.Join(styled.Plain(d.Rule.ID+": "), m.ink.faint.Text(d.Rule.Summary)))
 	f.add("Evidence", styled.Plain(evidence(d, client)))
-	f.add("Source", m.ink.accent.Link(d.Rule.Source.URL))
+	f.add("Source", m.ink.accent.Link(d.Rule.Source.URL, d.Rule.Source.URL))
 	return f.rows
+}
+
+// brief fits a decision into too few rows. The last is always its source.
+func (m *Model) brief(selected selection, width, height int) []styled.Line {
+	rows, d := m.explain(selected, width), selected.decision()
+	row := func(label string, text styled.Line) styled.Line {
+		return styled.Join(m.ink.faint.Text(label).Fit(labelWidth), text).Clip(width)
+	}
+	if len(rows) >= height {
+		rows = rows[:height-1]
+	} else if len(rows) < height-1 {
+		rows = append(rows, row("Evidence", styled.Plain(evidence(d, m.client(selected.column)))))
+	}
+	url := d.Rule.Source.URL
+	return append(rows, row("Source", m.ink.accent.Link(url, strings.TrimPrefix(url, "https://"))))
 }
 
 func (m *Model) verdict(d *tracer.Decision) styled.Line {

@@ -76,20 +76,20 @@ func (m *Model) drawTree(r layout.Rect) box {
 	shown := t.Rows()[t.top:min(t.top+r.Height, len(t.Rows()))]
 	indent := indentation(shown, r.Width)
 	for i, row := range shown {
-		b.rows = append(b.rows, m.drawEntry(row, indent(row), t.top+i == t.Cursor(), r.Width))
+		b.rows = append(b.rows, m.drawEntry(t.top+i, indent(row), r.Width))
 	}
 	return b
 }
 
-// From this width the tree has room for full sizes and deeper steps.
-const roomyTree = 32
+// From these widths the tree has room for deeper steps, and for sizes in full.
+const roomyTree, wideTree = 32, 44
 
 // indentation leaves names their room: in a deep tree it drops the steps that all rows in view share,
 // and then flattens the deepest.
 func indentation(shown []tree.Row, width int) func(tree.Row) int {
 	step, most := 1, max(width-19, 1)
 	if width >= roomyTree {
-		step, most = 2, width-24
+		step, most = 2, width-21
 	}
 	shallowest, deepest := shown[0].Depth, 0
 	for _, row := range shown {
@@ -99,7 +99,8 @@ func indentation(shown []tree.Row, width int) func(tree.Row) int {
 	return func(row tree.Row) int { return min((row.Depth-dropped)*step, most) }
 }
 
-func (m *Model) drawEntry(row tree.Row, indent int, selected bool, width int) styled.Line {
+func (m *Model) drawEntry(at, indent, width int) styled.Line {
+	row, selected := m.files.Rows()[at], at == m.files.Cursor()
 	ink, sign := m.ink.plain, styled.Space(1)
 	switch {
 	case row.Folder && m.files.IsOpen(row.Path):
@@ -109,7 +110,7 @@ func (m *Model) drawEntry(row tree.Row, indent int, selected bool, width int) st
 	case m.files.IsMarked(row.Path):
 		ink, sign = m.ink.accent, m.ink.accent.Text(theme.Instructions)
 	}
-	figure := m.drawWeight(row.Path, width >= roomyTree)
+	figure := m.drawWeight(row.Path, width)
 	if m.files.reachOf != "" {
 		figure, ink = m.drawReach(row.Path)
 	}
@@ -122,7 +123,12 @@ func (m *Model) drawEntry(row tree.Row, indent int, selected bool, width int) st
 	}
 	marks = styled.Join(marks, m.findingMark(row))
 	room := width - figure.Width() - 3
-	name := ink.Text(path.Base(row.Path)).Name(room - indent - marks.Width())
+	shorten := entryName
+	if m.files.IsMarked(row.Path) {
+		shorten = instructionName
+	}
+	neighbours := beside(m.files.Rows(), at, func(r tree.Row) string { return r.Path })
+	name := shorten(ink, path.Base(row.Path), room-indent-marks.Width(), neighbours)
 	cursor := styled.Space(1)
 	if selected {
 		cursor = m.ink.accent.Text(theme.Cursor)

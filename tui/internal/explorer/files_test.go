@@ -77,7 +77,8 @@ func TestMouse(t *testing.T) {
 }
 
 func TestWeightsFollowTheChosenClient(t *testing.T) {
-	d := explore(t, monorepo).sees("─ heaviest", "services ! 35.0 KB", "Makefile 955 B")
+	d := explore(t, monorepo).sees("─ heaviest", "services ! 35K", "Makefile 955B")
+	d.resize(160, 45)
 	d.hit("w").sees("─ Codex ┬", "services ! 378 B")
 	d.hit("wwww").sees("─ heaviest", "services ! 35.0 KB")
 	if view := d.View(); !strings.Contains(view, "\x1b[33m35.0 KB") || !strings.Contains(view, "\x1b[90m955 B") {

@@ -93,7 +93,7 @@ func (p *findingsPage) draw(m *Model, r layout.Rect) box {
 	for i := p.top; i < min(p.top+p.listHeight(m), len(findings)); i++ {
 		b.rows = append(b.rows, m.listRow(m.findingRow(findings[i], shape), i == p.cursor, r.Width))
 	}
-	b.rows = append(b.rows, m.ink.border.Repeat("─", r.Width))
+	b.rows = append(b.rows, m.ink.border.Repeat(theme.Horizontal, r.Width))
 	b.rows = append(b.rows, indented(m.explainFinding(selected, textWidth(r)))...)
 	return b
 }

@@ -3,15 +3,16 @@ package explorer
 import (
 	"path"
 
+	"github.com/ruletrace/ruletrace/theme"
 	"github.com/ruletrace/ruletrace/tui/internal/explorer/keys"
 	"github.com/ruletrace/ruletrace/tui/internal/explorer/layout"
 	"github.com/ruletrace/ruletrace/tui/internal/explorer/styled"
 )
 
-// box is what a pane draws: its rows, a title and a note for its top border, and a note for its bottom corner.
+// box is what a pane draws: its rows, a title and a note for its top border, and a foot and a corner for its bottom one.
 type box struct {
-	title, note, corner styled.Line
-	rows                []styled.Line
+	title, note, foot, corner styled.Line
+	rows                      []styled.Line
 }
 
 func (b box) row(i, width int) styled.Line {
@@ -47,33 +48,33 @@ func (m *Model) View() string {
 
 func (m *Model) frameOne(b box, r layout.Rect) []styled.Line {
 	edge := m.ink.border.Text
-	lines := []styled.Line{styled.Join(edge("╭"), m.topEdge(b, r.Width, true), edge("╮"))}
+	lines := []styled.Line{styled.Join(edge(theme.TopLeft), m.topEdge(b, r.Width, true), edge(theme.TopRight))}
 	for i := range r.Height {
-		lines = append(lines, styled.Join(edge("│"), b.row(i, r.Width), edge("│")))
+		lines = append(lines, styled.Join(edge(theme.Vertical), b.row(i, r.Width), edge(theme.Vertical)))
 	}
-	return append(lines, styled.Join(edge("╰"), m.edge(nil, b.corner, r.Width), edge("╯")))
+	return append(lines, styled.Join(edge(theme.BottomLeft), m.edge(nil, b.corner, r.Width), edge(theme.BottomRight)))
 }
 
 func (m *Model) frameThree(p layout.Panes) []styled.Line {
-	edge, side := m.ink.border.Text, m.ink.border.Text("│")
+	edge, side := m.ink.border.Text, m.ink.border.Text(theme.Vertical)
 	files, matrix, why := m.drawTree(p.Tree), m.drawUpperPane(p.Matrix), m.drawLowerPane(p.Why)
 	lines := []styled.Line{styled.Join(
-		edge("╭"), m.topEdge(files, p.Tree.Width, m.focus == layout.OnTree),
-		edge("┬"), m.topEdge(matrix, p.Matrix.Width, m.focus == layout.OnMatrix), edge("╮"))}
+		edge(theme.TopLeft), m.topEdge(files, p.Tree.Width, m.focus == layout.OnTree),
+		edge(theme.TopJoin), m.topEdge(matrix, p.Matrix.Width, m.focus == layout.OnMatrix), edge(theme.TopRight))}
 	for i := range p.Tree.Height {
 		var right styled.Line
 		switch below := i - p.Matrix.Height; {
 		case below < 0:
 			right = styled.Join(side, matrix.row(i, p.Matrix.Width), side)
 		case below == 0:
-			right = styled.Join(edge("├"), m.topEdge(why, p.Why.Width, false), edge("┤"))
+			right = styled.Join(edge(theme.LeftJoin), m.topEdge(why, p.Why.Width, false), edge(theme.RightJoin))
 		default:
 			right = styled.Join(side, why.row(below-1, p.Why.Width), side)
 		}
 		lines = append(lines, styled.Join(side, files.row(i, p.Tree.Width), right))
 	}
 	return append(lines, styled.Join(
-		edge("╰"), m.edge(nil, files.corner, p.Tree.Width), edge("┴"), m.edge(nil, why.corner, p.Why.Width), edge("╯")))
+		edge(theme.BottomLeft), m.edge(nil, files.corner, p.Tree.Width), edge(theme.BottomJoin), m.edge(why.foot, why.corner, p.Why.Width), edge(theme.BottomRight)))
 }
 
 func (m *Model) topEdge(b box, width int, focused bool) styled.Line {
@@ -95,7 +96,7 @@ func (m *Model) edge(left, right styled.Line, width int) styled.Line {
 		right = nil
 	}
 	left = spaced(left.Middle(width - right.Width() - 2))
-	return styled.Join(left, m.ink.border.Repeat("─", width-left.Width()-right.Width()), right)
+	return styled.Join(left, m.ink.border.Repeat(theme.Horizontal, width-left.Width()-right.Width()), right)
 }
 
 // header always shows the launch folder and whether user files count. The rest gives way.

@@ -11,9 +11,12 @@ import (
 )
 
 // drawCell uses the fullest wording that fits.
-func (m *Model) drawCell(cell gridCell, width int, worded bool) styled.Line {
+func (m *Model) drawCell(cell gridCell, column, width int, worded bool) styled.Line {
 	d := cell.decision()
-	if d == nil {
+	switch {
+	case d == nil && m.grid.matrix.Traces[column].Refusal != "":
+		return m.ink.faint.Text("refuses").Clip(width)
+	case d == nil:
 		return m.ink.faint.Text(theme.Nothing)
 	}
 	ink := m.ink.status[d.Status]
@@ -38,13 +41,10 @@ func wordings(cell gridCell, worded bool) [][]string {
 		return [][]string{{theme.SameFile, "same file"}, {theme.SameFile, "same"}, {theme.SameFile}}
 	}
 	if !d.Status.Sent() {
-		if !worded && !d.Status.Warns() && d.Status != tracer.Empty {
+		if !worded && inLegend(d.Status) {
 			label = ""
 		}
-		if worded {
-			return [][]string{{glyph, label}}
-		}
-		return [][]string{{glyph, label}, {glyph}}
+		return [][]string{{glyph, label}}
 	}
 	var order, amiss, times string
 	if d.Sequence > 0 {
@@ -56,12 +56,12 @@ func wordings(cell gridCell, worded bool) [][]string {
 		amiss = theme.Finding
 	}
 	if sent := cell.decisions.Sent(); sent > 1 {
-		times = "×" + strconv.Itoa(sent)
+		times = theme.Times + strconv.Itoa(sent)
 	}
 	timing, sign := "launch", ""
 	switch {
 	case cell.elsewhere:
-		glyph, order, timing = theme.Subfolder, "", "subfolder"
+		return [][]string{{theme.Subfolder, "subfolder", amiss}, {theme.Subfolder, "sub", amiss}, {theme.Subfolder, amiss}, {theme.Subfolder}}
 	case d.Timing == tracer.Lazy:
 		timing, sign = "on read", theme.OnRead
 	}
@@ -75,9 +75,15 @@ func wordings(cell gridCell, worded bool) [][]string {
 	return all
 }
 
+// inLegend holds for the statuses that fill most of a matrix. A narrow cell shows only their glyph, and the legend
+// always has room for their words. Any other status keeps as much of its word as fits.
+func inLegend(status tracer.Status) bool {
+	return status == tracer.Loaded || status == tracer.NoMatch || status == tracer.NotRead
+}
+
 // legend parts the files from the totals. It spells out the signs in view, where the cells are too narrow to.
 func (m *Model) legend(shown []gridRow, shape matrixShape) styled.Line {
-	var onRead, elsewhere bool
+	var onRead, elsewhere, ordered bool
 	statuses := map[tracer.Status]bool{}
 	for _, row := range shown {
 		for _, cell := range row.cells {
@@ -85,6 +91,7 @@ func (m *Model) legend(shown []gridRow, shape matrixShape) styled.Line {
 			if elsewhere = elsewhere || cell.elsewhere; d != nil && !cell.elsewhere && d.SameAs == "" && !shape.worded {
 				statuses[d.Status] = true
 				onRead = onRead || d.Status.Sent() && d.Timing == tracer.Lazy
+				ordered = ordered || d.Sequence > 0
 			}
 		}
 	}
@@ -94,13 +101,11 @@ func (m *Model) legend(shown []gridRow, shape matrixShape) styled.Line {
 			line = next
 		}
 	}
-	add(len(m.grid.changed) > 0, theme.Changed, "changed")
 	for _, status := range tracer.Statuses() {
-		add(statuses[status] && status != tracer.Truncated, theme.Glyph(status), strings.ToLower(status.Label()))
-		if status == tracer.Loaded {
-			add(onRead, theme.OnRead, "on read")
-			add(elsewhere, theme.Subfolder, "from a subfolder")
-		}
+		add(statuses[status] && inLegend(status), theme.Glyph(status), strings.ToLower(status.Label()))
+		add(status == tracer.Loaded && onRead, theme.OnRead, "on read")
 	}
-	return styled.Join(line, m.ink.border.Repeat("─", shape.width-line.Width()-1))
+	add(elsewhere, theme.Subfolder, "subfolder only")
+	add(ordered, "1 2", "order")
+	return styled.Join(line, m.ink.border.Repeat(theme.Horizontal, shape.width-line.Width()-1))
 }

@@ -10,13 +10,36 @@ import (
 
 func TestMatrix(t *testing.T) {
 	d := explore(t, monorepo).find("invoice.go").sees(
-		"AGENTS.md [● 1 launch ...]● 2 launch ● 2 launch ● launch ×2",
+		"AGENTS.md [● 1 launch] ● 2 launch ● 2 launch ● launch ×2",
 		".claude/rules/go.md · not read ● 3 on read · not read ● on read",
 		".claude/rules/web.md · not read ○ no match",
-		"at launch 378 B 465 B 391 B 955 B", "on read 0 B 85 B 0 B 34.0 KB", "approx. tokens ~95 ~138", "limit used ▱...▱ 1% – –",
+		"at launch 378 B 465 B 391 B 955 B", "on read 0 B 85 B 0 B 34.0 KB", "approx. tokens ~95 ~138", "limit used ▱...▱ 1% – – <1%",
 	)
 	d.resize(80, 24)
-	d.sees("▌ invoice.go", "Codex Claude Gemini Copilot", "go.md · ● 3 + · ● +", "● loaded + on read ○ no match · not read")
+	d.hit("tab", "G").sees("▌ invoice.go", "Codex Claude Gemini Copilot", "go.md · ● 3 + · ● +", "● loaded + on read ○ no match · not read")
+}
+
+func TestANarrowScreenStillSaysWhatAndWhy(t *testing.T) {
+	root := folderOf(t, "AGENTS.md", "Test.\n", "AGENTS.override.md", "Lint.\n", ".gemini/settings.json", "{", "main.go", "")
+	d := scene{request: tracer.Request{Root: root, Target: "main.go"}, width: 80, height: 24}.open(t)
+	d.sees("AGENTS.md ...◌ shad…...refuses", "✗ pars…")
+	d = scene{request: tracer.Request{Root: monorepo}, width: 80, height: 24}.open(t).find("invoice.go").hit("tab", "l", "jjjjj")
+	d.sees("NOT READ", "Fix add", "Source code.claude.com/", "Rule claude/agents-fallback")
+}
+
+func TestTheDrillDownGetsTheRowsThatTheMatrixLeaves(t *testing.T) {
+	d := explore(t, monorepo).find("invoice.go")
+	if spare := d.measureMatrix(d.panes().Matrix).rows - len(d.grid.rows); spare != 0 {
+		t.Errorf("%d rows to spare:\n%s", spare, d.screen())
+	}
+}
+
+func TestShortenedNamesCanBeToldApart(t *testing.T) {
+	const rules = ".github/instructions/"
+	root := folderOf(t, rules+"acquisition-tests.instructions.md", "A", rules+"integration-testing-of-the-client.instructions.md", "B",
+		rules+"integration-testing-of-the-server.instructions.md", "C", "Company.Product.Hosting/a", "", "Company.Product.Storage/a", "")
+	scene{request: tracer.Request{Root: root}, width: 80, height: 24}.open(t).
+		sees("│ acquisition-tests.", "│ int…...the-client ", "│ int…...the-server ", "▸ Co...Hosting", "▸ Co...Storage")
 }
 
 func TestOnlyDifferences(t *testing.T) {
@@ -66,7 +89,7 @@ func TestJumpToTheCause(t *testing.T) {
 
 func TestLaunchHere(t *testing.T) {
 	d := explore(t, monorepo).hit("c").sees("launched at the root already")
-	d.find("invoice.go").hit("c").sees("launch folder: services/billing", "billing ⌂", "◐ ...cut *", "* changed", "104%")
+	d.find("invoice.go").hit("c").sees("launch folder: services/billing", "billing ⌂", "◐ ...cut*", "* changed", "104%")
 	d.lacks("● 1 launch*")
 	d.hit("j").sees("◐ ...cut").lacks("* changed")
 	d.hit("c").sees("launch folder: . ", "services/billing/AGENTS.md · not read*")

@@ -2,13 +2,10 @@ package explorer
 
 import (
 	"fmt"
-	"path"
-	"strconv"
 	"strings"
 
 	"github.com/ruletrace/ruletrace/theme"
 	"github.com/ruletrace/ruletrace/tracer"
-	"github.com/ruletrace/ruletrace/tracer/words"
 	"github.com/ruletrace/ruletrace/tui/internal/explorer/layout"
 	"github.com/ruletrace/ruletrace/tui/internal/explorer/styled"
 )
@@ -17,10 +14,19 @@ import (
 const (
 	compactColumn = 8
 	wordedColumn  = 12 // from here up a cell has room for its words
+	spacedColumn  = 13 // and from here the brackets touch no neighbour
 	widestColumn  = 17
 )
 
-const totalsRows = 4
+const (
+	totalsRows = 4
+	// The clients' names, the legend and the totals.
+	fixedRows     = 2 + totalsRows
+	leastFileRows = 2
+)
+
+// height is the rows that the pane could fill.
+func (g *matrixPane) height() int { return fixedRows + max(len(g.rows), leastFileRows) }
 
 // matrixShape is how the pane's room is shared out.
 type matrixShape struct {
@@ -33,13 +39,16 @@ type matrixShape struct {
 }
 
 func (m *Model) measureMatrix(r layout.Rect) matrixShape {
-	const leastNames, enoughNames, mostNames = 22, 44, 64
+	const leastNames, fairNames, enoughNames, mostNames = 22, 28, 44, 64
 	clients, room := len(m.options.Clients), r.Width-2
-	width := min(max((room-enoughNames)/clients, wordedColumn), widestColumn)
+	width := min(max((room-enoughNames)/clients, spacedColumn), widestColumn)
+	if room-clients*width < fairNames {
+		width = wordedColumn
+	}
 	if room-clients*wordedColumn < leastNames {
 		width = min(compactColumn, max(room*3/4/clients, 2))
 	}
-	s := matrixShape{width: r.Width, names: room, rows: r.Height - 1, worded: width >= wordedColumn, totals: r.Height >= totalsRows+4}
+	s := matrixShape{width: r.Width, names: room, rows: r.Height - 1, worded: width >= wordedColumn, totals: r.Height >= fixedRows+leastFileRows}
 	for column := range clients {
 		own := width
 		if width >= compactColumn {
@@ -49,7 +58,7 @@ func (m *Model) measureMatrix(r layout.Rect) matrixShape {
 	}
 	s.names = min(s.names, mostNames)
 	if s.totals {
-		s.rows -= totalsRows + 1
+		s.rows = r.Height - fixedRows
 	}
 	return s
 }
@@ -68,12 +77,15 @@ func (m *Model) drawMatrix(r layout.Rect) box {
 		return name
 	}))
 	shown := g.rows[min(g.top, len(g.rows)):min(g.top+max(shape.rows, 0), len(g.rows))]
-	for i, row := range shown {
-		b.rows = append(b.rows, m.drawRow(row, g.top+i == g.row, shape))
+	for i := range shown {
+		b.rows = append(b.rows, m.drawRow(g.top+i, shape))
 	}
-	if len(g.all) == 0 {
+	switch {
+	case len(g.all) == 0 && g.surveyed:
+		b.rows = append(b.rows, m.ink.faint.Text(" This project has no instruction files."))
+	case len(g.all) == 0:
 		b.rows = append(b.rows, m.ink.faint.Text(" No instruction file bears on this path."))
-	} else if len(shown) == 0 {
+	case len(shown) == 0:
 		b.rows = append(b.rows, m.ink.faint.Text(" The clients agree on every file."))
 	}
 	if shape.totals {
@@ -116,6 +128,9 @@ func (m *Model) targetName(target tracer.Target) string {
 func (m *Model) matrixNote(shape matrixShape) styled.Line {
 	g := &m.grid
 	var notes []string
+	if len(g.changed) > 0 {
+		notes = append(notes, theme.Changed+" changed")
+	}
 	if g.onlyDifferences {
 		notes = append(notes, "differences only")
 	}
@@ -125,110 +140,33 @@ func (m *Model) matrixNote(shape matrixShape) styled.Line {
 	return m.ink.faint.Text(strings.Join(notes, " · "))
 }
 
-func (m *Model) drawRow(row gridRow, selected bool, shape matrixShape) styled.Line {
+func (m *Model) drawRow(at int, shape matrixShape) styled.Line {
+	row, selected := m.grid.rows[at], at == m.grid.row
+	neighbours := beside(m.grid.rows, at, func(r gridRow) string { return r.path })
 	focused := selected && m.focus == layout.OnMatrix
-	line := styled.Join(styled.Space(1), m.drawPath(row.path, shape.names).Fit(shape.names))
+	line := styled.Join(styled.Space(1), m.drawPath(row.path, shape.names, neighbours...).Fit(shape.names))
 	if focused {
 		line = styled.Join(m.ink.accent.Text(theme.Cursor), line[1:])
 	}
-	// The brackets take the gaps on either side of a cell, so that they show without colour.
+	// The brackets show the selection without colour. They take the gaps beside a cell that has no room to spare.
 	bracketed := selected && (focused || m.lowerPane() == lowerWhy)
-	gap := func(column int) styled.Line {
-		switch {
-		case bracketed && column == m.grid.column:
-			return m.ink.accent.Text("[")
-		case bracketed && column == m.grid.column+1:
-			return m.ink.accent.Text("]")
-		}
-		return styled.Space(1)
-	}
+	end := line.Width()
 	for column, cell := range row.cells {
 		width := shape.columns[column] - 1
-		text := m.drawCell(cell, width, shape.worded)
+		text := m.drawCell(cell, column, width, shape.worded)
 		if m.grid.changed[cellKey{row.file, column}] {
-			text = styled.Spread(m.drawCell(cell, width-1, shape.worded), m.ink.accent.Text(theme.Changed), width).Over(m.ink.change)
+			text = styled.Join(m.drawCell(cell, column, width-1, shape.worded), m.ink.accent.Text(theme.Changed)).Over(m.ink.change)
 		}
-		line = styled.Join(line, gap(column), text.Fit(width))
+		if bracketed && column == m.grid.column {
+			text = styled.Join(m.ink.accent.Text(theme.SelectionStart), text, m.ink.accent.Text(theme.SelectionEnd))
+			line = styled.Join(line.Fit(end), text)
+		} else {
+			line = styled.Join(line.Fit(end+1), text)
+		}
+		end += shape.columns[column]
 	}
-	if line = styled.Join(line, gap(len(row.cells))); focused {
+	if focused {
 		return line.Fit(shape.width).Under(m.ink.selection)
 	}
 	return line
-}
-
-// drawPath lets a file's name stand out from its folders, which are shortened first, and from the start:
-// the nearest folder is what tells one AGENTS.md from another.
-func (m *Model) drawPath(shown string, width int) styled.Line {
-	const leastFolder = 2
-	dir, file := path.Split(shown)
-	name := styled.Plain(file)
-	folder := m.ink.faint.Text(dir).End(max(width-name.Width(), leastFolder))
-	return styled.Join(folder, name.Clip(width-folder.Width())).Clip(width)
-}
-
-func (m *Model) drawTotals(shape matrixShape) []styled.Line {
-	traces, ink := m.grid.matrix.Traces, m.ink
-	summaries := make([]tracer.Summary, len(traces))
-	for i, trace := range traces {
-		summaries[i] = trace.Summary()
-	}
-	size := func(bytes int) styled.Line {
-		if bytes == 0 {
-			return ink.faint.Text("0 B")
-		}
-		return styled.Plain(sizeIn(bytes, compactColumn-1))
-	}
-	onRead := "on read"
-	if m.grid.overview {
-		onRead = "on read at root"
-	}
-	return []styled.Line{
-		shape.line(ink.faint.Text("at launch"), func(i int) styled.Line {
-			if traces[i].Refusal != "" {
-				return ink.failure.Text("refuses")
-			}
-			return size(summaries[i].StartupBytes)
-		}),
-		shape.line(ink.faint.Text(onRead), func(i int) styled.Line { return size(summaries[i].LazyBytes) }),
-		shape.line(ink.faint.Text("approx. tokens"), func(i int) styled.Line {
-			return ink.faint.Text("~" + words.Number(summaries[i].Tokens()))
-		}),
-		shape.line(ink.faint.Text("limit used"), func(i int) styled.Line { return m.drawGauge(traces[i].Gauge, shape.columns[i]-1) }),
-	}
-}
-
-func (m *Model) drawGauge(gauge *tracer.Gauge, width int) styled.Line {
-	if gauge == nil {
-		return m.ink.faint.Text(theme.Nothing)
-	}
-	ink := m.ink.good
-	if gauge.Used > gauge.Max {
-		ink = m.ink.failure
-	} else if tracer.Near(gauge.Used, gauge.Max) {
-		ink = m.ink.warning
-	}
-	if gauge.Max == 0 {
-		return ink.Text("no room")
-	}
-	percent := min(gauge.Used*100/gauge.Max, 999)
-	if gauge.Used > gauge.Max {
-		percent = max(percent, 101) // 100% would say that it fits
-	}
-	figure := strconv.Itoa(percent) + "%"
-	bar := min(width-len(figure)-1, 8)
-	if bar < 1 {
-		return ink.Text(figure)
-	}
-	full := min((bar*percent+50)/100, bar)
-	return styled.Join(ink.Repeat(theme.GaugeFull, full), m.ink.faint.Repeat(theme.GaugeEmpty, bar-full), ink.Text(" "+figure))
-}
-
-// sizeIn drops a size's decimal if that makes it fit.
-func sizeIn(bytes, width int) string {
-	size := words.Size(bytes)
-	if figure, unit, _ := strings.Cut(size, " "); len(size) > width {
-		whole, _ := strconv.ParseFloat(figure, 64)
-		return fmt.Sprintf("%.0f %s", whole, unit)
-	}
-	return size
 }

@@ -80,7 +80,7 @@ func (m *Model) helpLegend(width int) []styled.Line {
 	entry(ink.good.Text(theme.OnRead+" on read"), "when the agent reads the selected file")
 	entry(ink.good.Text(theme.Subfolder+" subfolder"), "only if the client is launched from a subfolder")
 	entry(ink.good.Text("1 2 3"), "its place in the text, where the order is fixed")
-	entry(ink.good.Text("×2"), "the client sends it twice")
+	entry(ink.good.Text(theme.Times+"2"), "the client sends it twice")
 	entry(ink.accent.Text(theme.Changed).Over(ink.change), "this cell has just changed")
 
 	rows = append(rows, nil, ink.strong.Text("In the tree"))

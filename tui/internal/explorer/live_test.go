@@ -23,7 +23,7 @@ func TestChangesShowWithoutAKey(t *testing.T) {
 	d.awaits("at launch 9 B")
 
 	write(t, root, "src/CLAUDE.md", "Lint.")
-	d.awaits("src/CLAUDE.md · not read ● 2 read *").sees("◆ CLAUDE.md")
+	d.awaits("src/CLAUDE.md · not read ● 2 on read*").sees("◆ CLAUDE.md")
 
 	must(t, os.Rename(at("src/CLAUDE.md"), at("src/GEMINI.md")))
 	d.awaits("src/GEMINI.md").lacks("CLAUDE.md ·")

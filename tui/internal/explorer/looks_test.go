@@ -88,7 +88,7 @@ func TestSmallWindowShowsOnePane(t *testing.T) {
 func TestColourProfiles(t *testing.T) {
 	view := func(colours termenv.Profile) string {
 		return scene{request: tracer.Request{Root: monorepo}, colours: colours, background: theme.Dark}.open(t).
-			hit("tab").sees("▌AGENTS.md [● 1 launch ...]", "· not read").View()
+			hit("tab").sees("▌AGENTS.md [● 1 launch]", "· not read").View()
 	}
 	if plain := view(termenv.Ascii); strings.Contains(plain, "\x1b[") {
 		t.Errorf("styles without colour: %q", plain)

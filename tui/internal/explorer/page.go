@@ -72,7 +72,7 @@ func (s *scroller) box(m *Model, title styled.Line, sheet pager.Sheet, height in
 	rows, more := sheet.Window(s.at, height)
 	b := box{title: title, rows: indented(rows)}
 	if more {
-		b.corner = m.ink.faint.Text("↓ more")
+		b.corner = m.ink.faint.Text(theme.More + " more")
 	}
 	return b
 }

@@ -87,8 +87,8 @@ func (m *Model) drawReachCounts(r layout.Rect) box {
 	}
 	for column, client := range reach.Clients {
 		// The sign stands in the same place among the others as it does in the tree.
-		signs := styled.Join(m.ink.border.Repeat("_", column), m.coverSign(client.Cover(m.root())),
-			m.ink.border.Repeat("_", len(reach.Clients)-column-1))
+		signs := styled.Join(m.ink.border.Repeat(theme.Slot, column), m.coverSign(client.Cover(m.root())),
+			m.ink.border.Repeat(theme.Slot, len(reach.Clients)-column-1))
 		f.rows = append(f.rows, styled.Join(signs, m.ink.strong.Text(" "+client.Client.ShortName).Fit(10), m.reachCount(client, reach.Surveyed)))
 	}
 	for _, disagreement := range reach.Disagreements {
@@ -102,7 +102,7 @@ func (m *Model) drawReachCounts(r layout.Rect) box {
 		})
 	}
 	if len(f.rows) > r.Height {
-		f.rows[r.Height-1] = m.ink.faint.Text(fmt.Sprintf("… %s gives the command that lists all", m.keys.Key(keys.Copy)))
+		f.rows[r.Height-1] = m.ink.faint.Text(theme.Ellipsis + " " + m.keys.Key(keys.Copy) + " gives the command that lists all")
 	}
 	b.rows = indented(f.rows)
 	return b

@@ -140,7 +140,7 @@ func (p *textPage) heading(m *Model, width int) []styled.Line {
 		if short := traces[column].Client.ShortName; column != m.grid.column {
 			return styled.Plain(" " + short + " ")
 		}
-		return m.ink.accent.Text("[" + traces[column].Client.ShortName + "]").Over(m.ink.strong)
+		return m.ink.accent.Text(theme.SelectionStart + traces[column].Client.ShortName + theme.SelectionEnd).Over(m.ink.strong)
 	}
 	if !p.typing && p.text == "" {
 		var tabs styled.Line

@@ -20,10 +20,13 @@ func (m *Model) nextWeight() {
 }
 
 // drawWeight keeps its room while the survey runs, so that names do not jump.
-func (m *Model) drawWeight(file string, roomy bool) styled.Line {
-	width := len(" 999K")
-	if roomy {
-		width = len(" 99.9 KB ")
+func (m *Model) drawWeight(file string, treeWidth int) styled.Line {
+	width, margin := len(" 999K"), 0
+	if treeWidth >= wideTree {
+		width = len(" 99.9 KB")
+	}
+	if treeWidth >= roomyTree {
+		margin = 1
 	}
 	bytes := -1
 	if m.survey.answered {
@@ -34,17 +37,17 @@ func (m *Model) drawWeight(file string, roomy bool) styled.Line {
 		}
 	}
 	if bytes < 0 {
-		return styled.Space(width)
+		return styled.Space(width + margin)
 	}
 	level := 0
 	for level < len(heatSteps) && bytes >= heatSteps[level] {
 		level++
 	}
 	figure := shortSize(bytes)
-	if roomy {
-		figure = sizeIn(bytes, width-2) + " "
+	if treeWidth >= wideTree {
+		figure = sizeIn(bytes, width-1)
 	}
-	return styled.Spread(nil, m.ink.heat[level].Text(figure), width)
+	return styled.Spread(nil, m.ink.heat[level].Text(figure), width).Fit(width + margin)
 }
 
 // shortSize takes at most four cells, up to a gigabyte.

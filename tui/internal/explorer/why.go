@@ -51,15 +51,20 @@ func (m *Model) drawLowerPane(r layout.Rect) box {
 	case lowerUnreached:
 		return box{rows: indented(m.ink.faint.Text("No client comes to that file for the selected path.").Wrap(textWidth(r)))}
 	}
+	selected, _ := m.grid.selection()
 	facts, file := m.whySheets(textWidth(r))
 	rows, more := facts.Window(pager.Position{}, r.Height)
-	// The rest of the pane shows the file from its cut, or else from its start.
-	var excerpt pager.Position
-	if selected, _ := m.grid.selection(); m.selectedSource() != nil {
-		excerpt.Block = m.selectedSource().pieceAt(marksOf(selected.decision()).cut)
+	b := box{title: m.whyTitle()}
+	switch d, doc := selected.decision(), m.selectedSource(); {
+	case more && d != nil:
+		rows = m.brief(selected, textWidth(r), r.Height)
+		b.foot = styled.Join(m.ink.faint.Text("Rule "), styled.Plain(d.Rule.ID))
+	case doc != nil && len(rows)+1 < r.Height:
+		// The rest of the pane shows the file from its cut, or else from its start.
+		lines, _ := file.Window(pager.Position{Block: doc.pieceAt(marksOf(d).cut)}, r.Height-len(rows)-1)
+		rows = append(append(rows, nil), lines...)
 	}
-	lines, _ := file.Window(excerpt, r.Height-len(rows))
-	b := box{title: m.whyTitle(), rows: indented(append(rows, lines...))}
+	b.rows = indented(rows)
 	if more && m.focus == layout.OnMatrix {
 		b.corner = m.ink.faint.Text(m.keys.Key(keys.Accept) + " for more")
 	} else if more {
@@ -87,9 +92,8 @@ func (m *Model) whySheets(width int) (facts, file pager.Sheet) {
 		}
 		return pager.Of(rows), pager.Sheet{}
 	}
-	rows := m.explain(selected, width)
+	rows := append(m.explain(selected, width), m.grounds(selected, width)...)
 	if doc := m.selectedSource(); doc != nil {
-		rows = append(rows, nil)
 		file = doc.sheet(m.ink, marksOf(selected.decision()), width)
 	}
 	return pager.Of(rows), file
@@ -145,12 +149,19 @@ func (m *Model) openWhy() {
 	}
 }
 
+// sheet is the facts and the file, with the block at which the file starts.
+func (*whyPage) sheet(m *Model, r layout.Rect) (sheet pager.Sheet, fileStart int) {
+	facts, file := m.whySheets(textWidth(r))
+	facts = facts.Then(pager.Of([]styled.Line{nil}))
+	return facts.Then(file), facts.Blocks
+}
+
 func (*whyPage) scope() keys.Scope { return keys.Why }
 func (*whyPage) sync(*Model)       {}
 
 func (p *whyPage) act(m *Model, action keys.Action) {
 	r := m.panes().Page
-	facts, file := m.whySheets(textWidth(r))
+	sheet, fileStart := p.sheet(m, r)
 	switch action {
 	case keys.Left, keys.Right:
 		m.nextClient(action)
@@ -162,9 +173,9 @@ func (p *whyPage) act(m *Model, action keys.Action) {
 			return
 		}
 		p.stop = cycle(p.stop, len(stops), action)
-		p.bringUp(facts.Blocks + stops[p.stop-1])
+		p.bringUp(fileStart + stops[p.stop-1])
 	default:
-		p.scroll(facts.Then(file), action, r.Height)
+		p.scroll(sheet, action, r.Height)
 	}
 }
 
@@ -177,8 +188,8 @@ func cycle(at, count int, action keys.Action) int {
 }
 
 func (p *whyPage) draw(m *Model, r layout.Rect) box {
-	facts, file := m.whySheets(textWidth(r))
-	b := p.box(m, m.whyTitle(), facts.Then(file), r.Height)
+	sheet, _ := p.sheet(m, r)
+	b := p.box(m, m.whyTitle(), sheet, r.Height)
 	if selected, ok := m.grid.selection(); ok {
 		b.note = m.ink.faint.Text("for " + words.Clip(m.targetName(selected.target), 80))
 	}

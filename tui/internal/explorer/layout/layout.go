@@ -8,10 +8,10 @@ const (
 )
 
 const (
-	minTree, maxTree = 18, 52
+	minTree, usualTree, maxTree = 18, 24, 52
 	// A file's name and a client's column, at their narrowest, with the gaps around them.
 	minNames, minColumn = 17, 8
-	minWhy              = 6
+	minWhy              = 7
 )
 
 // Focus is the pane that takes the keys.
@@ -38,10 +38,14 @@ func (r Rect) Holds(x, y int) bool {
 // Panes are the rectangles between the header and the footer. Those not shown are zero.
 type Panes struct{ Tree, Matrix, Why, Page Rect }
 
-// Arrange places the panes. The clients' columns get their room before the tree does.
-func Arrange(width, height, clients int, focus Focus) Panes {
+// Content is what the matrix has to show.
+type Content struct{ Clients, Height int }
+
+// Arrange places the panes. The clients' columns get their room before the tree does, and the rows that the matrix
+// leaves go to the drill-down.
+func Arrange(width, height int, matrix Content, focus Focus) Panes {
 	whole := Rect{X: 1, Y: 2, Width: max(width-2, 0), Height: max(height-4, 0)}
-	treeWidth := min(width*3/10, maxTree, whole.Width-1-minNames-clients*minColumn)
+	treeWidth := min(max(width*28/100, usualTree), maxTree, whole.Width-1-minNames-matrix.Clients*minColumn)
 	alone := width < MinWidth || height < MinHeight || treeWidth < minTree
 	switch {
 	case focus == OnPage:
@@ -55,7 +59,7 @@ func Arrange(width, height, clients int, focus Focus) Panes {
 	p.Tree.Width = treeWidth
 	p.Matrix.X, p.Matrix.Width = whole.X+treeWidth+1, whole.Width-treeWidth-1
 	p.Why = p.Matrix
-	p.Why.Height = max(minWhy, (whole.Height-7)/2)
+	p.Why.Height = max(minWhy, (whole.Height-minWhy)/2, whole.Height-1-matrix.Height)
 	p.Matrix.Height -= p.Why.Height + 1
 	p.Why.Y += p.Matrix.Height + 1
 	return p

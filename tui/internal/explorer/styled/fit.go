@@ -4,9 +4,9 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/x/ansi"
-)
 
-const ellipsis = "…"
+	"github.com/ruletrace/ruletrace/theme"
+)
 
 // Fit pads or clips the line to exactly this width.
 func (l Line) Fit(width int) Line {
@@ -25,6 +25,9 @@ func (l Line) Middle(width int) Line { return l.shorten(width, (width-1)*2/5) }
 // Name shortens a file's name that is too wide, keeping most of its start and a little of its end.
 func (l Line) Name(width int) Line { return l.shorten(width, (width-1)*3/4) }
 
+// Tail shortens a name that is too wide, keeping a little of its start and most of its end.
+func (l Line) Tail(width int) Line { return l.shorten(width, (width-1)/5) }
+
 // End shortens a line that is too wide by taking off its start.
 func (l Line) End(width int) Line { return l.shorten(width, 0) }
 
@@ -37,7 +40,7 @@ func (l Line) shorten(width, kept int) Line {
 		return nil
 	}
 	head, rest := l.split(kept)
-	line := Join(head, rest[0].ink.Text(ellipsis))
+	line := Join(head, rest[0].ink.Text(theme.Ellipsis))
 	room := width - line.Width()
 	_, tail := l.split(whole - room)
 	for extra := 1; tail.Width() > room; extra++ { // the cut fell inside a wide character

@@ -57,9 +57,9 @@ func joins(pair string) bool {
 	return cluster == pair
 }
 
-// Link makes a terminal hyperlink that shows its own address.
-func (ink Ink) Link(url string) Line {
-	return Ink{ink.on + ansi.SetHyperlink(theme.Safe(url))}.Text(url)
+// Link makes a terminal hyperlink.
+func (ink Ink) Link(url, text string) Line {
+	return Ink{ink.on + ansi.SetHyperlink(theme.Safe(url))}.Text(text)
 }
 
 // Plain is text with no style.
