@@ -7,12 +7,15 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/ruletrace/ruletrace/theme"
 	"github.com/ruletrace/ruletrace/tui/internal/emulator"
 	"github.com/ruletrace/ruletrace/tui/internal/testbin"
 )
@@ -151,6 +154,48 @@ func TestExplorerShowsTheConfiguredClients(t *testing.T) {
 	s := startOnScreen(t, nil, exec.Command(testbin.Path(t), "--root", root))
 	s.step("", "Claude      Codex", "no findings")
 	s.step("y", "ruletrace scan --clients claude,codex")
+}
+
+// ownSequences are those that the explorer and bubbletea send.
+var ownSequences = regexp.MustCompile(`\x1b\[[0-9;]*[mAKJH]|\x1b\[\?[0-9]+[hl]|\x1b]8;;(https://[!-~]*)?\x07|\x1b]52;c;[A-Za-z0-9+/=]*\x07|[\r\n]`)
+
+func TestExplorerOnBadInput(t *testing.T) {
+	for i, input := range badInputs("") {
+		t.Run(input.name, func(t *testing.T) {
+			t.Parallel()
+			repo := badRepository(t, i)
+			before := state(repo)
+			command := exec.Command("sh", "-c", `ulimit -d 1000000 2>/dev/null; exec "$@"`, "sh",
+				testbin.Path(t), "--theme", "dark", "--clients", "codex,claude,gemini,copilot,opencode")
+			if command.Dir = repo; os.Geteuid() == 0 {
+				command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
+			}
+			s := startOnScreen(t, nil, command)
+			s.step("", " in all ")
+			s.step("i", "╭ Instructions")
+			s.step("if", "╭ Findings")
+			s.step("\x1b", "╭ Files")
+			s.step("/src/a.ts\r", "┬ src/a.ts")
+			s.step("t", "What Codex CLI sends")
+			for _, client := range []string{"Claude Code", "Gemini CLI", "Copilot CLI", "OpenCode"} {
+				s.step("l", "What "+client+" sends")
+			}
+			s.step("y", "ruletrace context src/a.ts")
+			s.step("\x1b", "╭ Files")
+			s.step("\tGhjh\r?", "Keys and legend")
+			s.step("q")
+			s.endsWell()
+
+			// The one clearing of the screen is bubbletea's.
+			out := s.Output()
+			if text := ownSequences.ReplaceAllString(out, ""); strings.Contains(text, secret) || theme.Safe(text) != text || strings.Count(out, ansi.EraseEntireScreen) > 1 {
+				t.Errorf("text from outside or a raw control reached the terminal:\n%.3000q", text)
+			}
+			if !slices.Equal(before, state(repo)) {
+				t.Error("the repository was written to")
+			}
+		})
+	}
 }
 
 func TestExplorerColours(t *testing.T) {
