@@ -91,7 +91,9 @@ func (m *Model) list(_ context.Context, q listingQuestion) listing {
 	found := listing{map[string][]tree.Entry{}, map[string][]string{}, map[string]error{}}
 	for dir := range strings.SplitSeq(q.folders, pathSeparator) {
 		folder := q.project.Files.Browse(dir)
-		found.entries[dir], found.errs[dir] = entriesOf(folder), folder.Err
+		if found.entries[dir] = entriesOf(folder); q.project.Files.Stat(dir).Kind != snapshot.Absent {
+			found.errs[dir] = folder.Err
+		}
 		found.owned[dir] = q.project.InstructionFiles(dir)
 	}
 	m.watchSeen(q.project)
@@ -158,8 +160,8 @@ type matrixQuestion struct {
 
 func (m *Model) trace(_ context.Context, q matrixQuestion) *tracer.Matrix {
 	target := q.project.TargetAt(q.target)
-	if first := m.options.Target; target.New && first.New && first.Path == target.Path {
-		target = first // only it knows whether a folder was meant
+	if first := m.options.Target; target.New && first.New && snapshot.Within(target.Path, first.Path) {
+		target.Folder = first.Folder || target.Path != first.Path // the disk cannot tell
 	}
 	matrix := q.project.Matrix(m.options.Clients, q.cwd, target)
 	m.watchSeen(q.project)

@@ -96,7 +96,7 @@ func newModel(ctx context.Context, options Options) *Model {
 		spinner: spinner.New(spinner.WithSpinner(spinner.MiniDot)),
 	}
 	m.ctx, m.stop = context.WithCancel(ctx)
-	m.files.Reveal(options.Target.Path)
+	m.files.Pin(tree.Entry{Path: options.Target.Path, Folder: options.Target.Folder, Planned: options.Target.New})
 	m.project.question, m.project.answer, m.project.answered = m.projectQuestion(), project, true
 	m.listed = map[string]bool{}
 	m.watcher.Follow(watch.Foreground, project.Files)

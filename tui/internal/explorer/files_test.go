@@ -12,7 +12,7 @@ import (
 
 func TestFirstScreenComesBeforeTheSurvey(t *testing.T) {
 	d := scene{request: tracer.Request{Root: monorepo}, width: 80, height: 24}.begin(t)
-	d.sees("launch folder: .", "user files: off", "▌▾ monorepo")
+	d.sees("launch folder: .", "user files: off", "▌▾ monorepo", "c launch here ? help q quit")
 	d.until("the root's matrix", func() bool { return d.matrix.answered })
 	d.sees("Every instruction file", "Codex Claude Gemini Copilot", "AGENTS.md ● 1 ● 2 ● 2 ● ×2").lacks("findings\n", "35K")
 	d.settle()
@@ -106,6 +106,7 @@ func TestFind(t *testing.T) {
 	d.hit("backspace", "backspace", "enter").sees("▌ query.go", "┬ services/search/query.go")
 	d.hit("/", "invoice", "down").sees("▌ services/billing/invoice_test.go")
 	d.hit("ctrl+u", "migr").sees("▌ services/billing/migrations/ ")
+	d.hit("left", "left", "x").sees("/ mix▏gr").hit("end", "ctrl+w").sees("type any letters")
 	d.hit("esc").sees("▌ query.go")
 	d.hit("/", "price").mouse(tea.MouseButtonLeft, "apps/web/src/price.ts").sees("▌ price.ts")
 }
@@ -118,6 +119,10 @@ func TestKeysTypedAheadOfTheAnswersWaitForThem(t *testing.T) {
 
 func TestOpeningOnATarget(t *testing.T) {
 	scene{request: tracer.Request{Root: monorepo, Target: "apps/web/src/Cart.tsx"}}.open(t).sees("▌ Cart.tsx", "┬ apps/web/src/Cart.tsx")
-	scene{request: tracer.Request{Root: monorepo, Target: "apps/web/src/new.ts", New: true}}.open(t).
-		sees("▌ ▾ src", "apps/web/src/new.ts (not on disk)")
+	scene{request: tracer.Request{Root: monorepo, Target: "apps/web/lib/new.ts", New: true}}.open(t).
+		sees("▾ lib", "▌ new.ts", "apps/web/lib/new.ts (not on disk)").
+		hit("k").sees("▌ ▾ lib", "a file in apps/web/lib/ (not on disk)").hit("R").lacks("cannot be listed").
+		hit("j", "c").sees("▌ new.ts", "apps/web/lib is not on disk", "launch folder: . ")
+	ignoring := folderOf(t, ".gitignore", "build/\n", "build/out.js", "")
+	scene{request: tracer.Request{Root: ignoring, Target: "build/out.js"}}.open(t).sees("▾ build", "▌ out.js", "┬ build/out.js")
 }

@@ -45,7 +45,7 @@ func (p *findPage) sync(m *Model) {
 		return
 	}
 	asked := p.matches.question.text
-	p.matches.want(m, findQuestion{m.survey.answer, p.text}, findPaths, func() {
+	p.matches.want(m, findQuestion{m.survey.answer, p.text()}, findPaths, func() {
 		if p.cursor = within(p.cursor, len(p.matches.answer.best)); p.matches.question.text != asked {
 			p.cursor = 0
 		}
@@ -97,7 +97,7 @@ func preferWhole(match fuzzy.Match, text string) fuzzy.Match {
 	return match
 }
 
-func (p *findPage) matched() bool { return p.matches.answered && p.matches.question.text == p.text }
+func (p *findPage) matched() bool { return p.matches.answered && p.matches.question.text == p.text() }
 
 func (p *findPage) act(m *Model, action keys.Action) {
 	best := p.matches.answer.best

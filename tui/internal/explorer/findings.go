@@ -84,6 +84,9 @@ func (p *findingsPage) draw(m *Model, r layout.Rect) box {
 	case !m.inspection.answered:
 		b.rows = indented([]styled.Line{m.progress()})
 		return b
+	case !ok && m.survey.answer.configErr != nil:
+		b.rows = indented(m.configMistake(textWidth(r)))
+		return b
 	case !ok:
 		b.rows = indented(m.ink.good.Text(theme.Yes + " Nothing is lost or broken, from any launch folder.").Wrap(textWidth(r)))
 		return b
@@ -94,7 +97,7 @@ func (p *findingsPage) draw(m *Model, r layout.Rect) box {
 		b.rows = append(b.rows, m.listRow(m.findingRow(findings[i], shape), i == p.cursor, r.Width))
 	}
 	b.rows = append(b.rows, m.ink.border.Repeat(theme.Horizontal, r.Width))
-	b.rows = append(b.rows, indented(m.explainFinding(selected, textWidth(r)))...)
+	b.rows = slices.Concat(b.rows, indented(m.explainFinding(selected, textWidth(r))), indented(m.configMistake(textWidth(r))))
 	return b
 }
 

@@ -1,10 +1,7 @@
 package explorer
 
 import (
-	"path"
-
 	"github.com/ruletrace/ruletrace/theme"
-	"github.com/ruletrace/ruletrace/tui/internal/explorer/keys"
 	"github.com/ruletrace/ruletrace/tui/internal/explorer/layout"
 	"github.com/ruletrace/ruletrace/tui/internal/explorer/styled"
 )
@@ -39,11 +36,13 @@ func (m *Model) View() string {
 	default:
 		return styled.Render([]styled.Line{styled.Plain("The window is too small.").Clip(m.width)})
 	}
-	lines := append(append([]styled.Line{m.header()}, body...), nil)
-	footer := m.footer()
-	footer = footer[:min(len(footer), len(body))]
-	copy(lines[len(lines)-len(footer):], footer)
-	return styled.Render(lines)
+	lines := append([]styled.Line{m.header()}, body...)
+	if m.notice.text == nil {
+		return styled.Render(lines) + "\n" + m.drawHints()
+	}
+	notice := m.drawNotice()
+	notice = notice[:min(len(notice), len(body))]
+	return styled.Render(append(lines[:len(lines)+1-len(notice)], notice...))
 }
 
 func (m *Model) frameOne(b box, r layout.Rect) []styled.Line {
@@ -97,67 +96,4 @@ func (m *Model) edge(left, right styled.Line, width int) styled.Line {
 	}
 	left = spaced(left.Middle(width - right.Width() - 2))
 	return styled.Join(left, m.ink.border.Repeat(theme.Horizontal, width-left.Width()-right.Width()), right)
-}
-
-// header always shows the launch folder and whether user files count. The rest gives way.
-func (m *Model) header() styled.Line {
-	const leastFolder = 16
-	ink := m.ink
-	folder, user := ink.plain.Text(m.show(m.cwd)), ink.plain.Text("off")
-	if m.cwd != m.root() {
-		folder = ink.accent.Text(m.show(m.cwd))
-	}
-	if m.includeUser {
-		user = ink.accent.Text("on")
-	}
-	launch, users := ink.faint.Text(" launch folder: "), styled.Join(ink.faint.Text("   user files: "), user)
-	if m.width < layout.MinWidth {
-		launch, users = ink.faint.Text(" launch: "), styled.Join(ink.faint.Text("  user: "), user)
-	}
-	room := m.width - launch.Width() - users.Width()
-	status := styled.Join(styled.Space(2), m.status(), styled.Space(1))
-	if room-status.Width() < min(folder.Width(), leastFolder) {
-		status = nil
-	}
-	folder = folder.Middle(room - status.Width())
-	room -= status.Width() + folder.Width()
-	var lead styled.Line
-	for _, part := range []styled.Line{ink.strong.Text(" ruletrace "), styled.Plain(" " + path.Base(m.root()) + "  ")} {
-		if lead.Width()+part.Width() > room {
-			break
-		}
-		lead = styled.Join(lead, part)
-	}
-	return styled.Spread(styled.Join(lead, launch, folder, users), status, m.width)
-}
-
-func (m *Model) status() styled.Line {
-	if m.watchErr != nil {
-		return m.ink.warning.Text("not live: " + m.keys.Key(keys.Reload) + " reloads")
-	}
-	return m.surveyStatus()
-}
-
-// footer is one row of keys, or a notice of as many rows as it needs.
-func (m *Model) footer() []styled.Line {
-	if m.notice.text != nil {
-		rows := indented(m.notice.text.Wrap(m.width - 2))
-		if m.notice.command != nil {
-			rows = append(rows, m.notice.command.Break(m.width)...)
-		}
-		return rows
-	}
-	hint := func(h keys.Hint) styled.Line {
-		return styled.Join(m.ink.accent.Text(" "+h.Key), m.ink.faint.Text(" "+h.Does+" "))
-	}
-	var line, help styled.Line
-	if m.scope()&(keys.Prompt|keys.Help) == 0 {
-		help = hint(keys.Hint{Key: m.keys.Key(keys.ShowHelp), Does: "help"})
-	}
-	for _, h := range m.keys.Hints(m.scope()) {
-		if next := hint(h); line.Width()+next.Width()+help.Width() <= m.width {
-			line = styled.Join(line, next)
-		}
-	}
-	return []styled.Line{styled.Spread(line, help, m.width)}
 }

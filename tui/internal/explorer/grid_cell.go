@@ -67,7 +67,7 @@ func wordings(cell gridCell, worded bool) [][]string {
 	}
 	all := [][]string{
 		{glyph, order, timing, amiss, times}, {glyph, order, strings.TrimPrefix(timing, "on "), amiss, times},
-		{glyph, order, sign, amiss, times}, {glyph, order + sign + times, amiss}, {glyph, amiss, times}, {glyph, order + sign}, {glyph},
+		{glyph, order, sign, amiss, times}, {glyph, order + sign + times, amiss}, {glyph + order + sign, amiss, times}, {glyph, order + sign}, {glyph},
 	}
 	if !worded {
 		return all[2:]

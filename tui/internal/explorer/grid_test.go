@@ -90,7 +90,9 @@ func TestJumpToTheCause(t *testing.T) {
 func TestLaunchHere(t *testing.T) {
 	d := explore(t, monorepo).hit("c").sees("launched at the root already")
 	d.find("invoice.go").hit("c").sees("launch folder: services/billing", "billing ⌂", "◐ ...cut*", "* changed", "104%")
-	d.lacks("● 1 launch*")
+	d.lacks("● 1 launch*").resize(80, 24)
+	d.sees("◐2 cut*")
+	d.resize(120, 36)
 	d.hit("j").sees("◐ ...cut").lacks("* changed")
 	d.hit("c").sees("launch folder: . ", "services/billing/AGENTS.md · not read*")
 }

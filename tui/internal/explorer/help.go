@@ -74,6 +74,7 @@ func (m *Model) helpLegend(width int) []styled.Line {
 	}
 	entry(ink.faint.Text(theme.SameFile+" same file"), "the client gets it under another, linked name")
 	entry(ink.faint.Text(theme.Nothing), "the client never comes to this import or setting")
+	entry(ink.faint.Text("refuses"), "the client would not start")
 
 	rows = append(rows, nil, ink.strong.Text("When it arrives"))
 	entry(ink.good.Text("launch"), "when the client starts, whatever you then work on")

@@ -1,14 +1,11 @@
 package explorer
 
 import (
-	"fmt"
-
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/ruletrace/ruletrace/theme"
 	"github.com/ruletrace/ruletrace/tui/internal/explorer/keys"
 	"github.com/ruletrace/ruletrace/tui/internal/explorer/layout"
-	"github.com/ruletrace/ruletrace/tui/internal/explorer/styled"
 )
 
 func (m *Model) scope() keys.Scope {
@@ -101,11 +98,11 @@ func (m *Model) act(action keys.Action) {
 	case keys.ShowHelp:
 		m.toggleHelp()
 	case keys.ShowText:
-		m.open(&textPage{})
+		m.open(&textPage{prompt: newPrompt()})
 	case keys.ShowCause:
 		m.openCause()
 	case keys.Find:
-		m.open(&findPage{})
+		m.open(&findPage{prompt: newPrompt()})
 	case keys.ShowFindings:
 		m.open(&findingsPage{})
 	case keys.ShowReach:
@@ -185,55 +182,3 @@ func distance(action keys.Action, height int) int {
 
 // within keeps an index inside a list, and gives 0 for an empty one.
 func within(index, count int) int { return max(min(index, count-1), 0) }
-
-func (m *Model) point(mouse tea.MouseMsg) {
-	if mouse.Action != tea.MouseActionPress {
-		return
-	}
-	m.notice = notice{}
-	switch panes := m.panes(); {
-	case mouse.Button == tea.MouseButtonWheelUp:
-		m.roll(panes, mouse, keys.Up)
-	case mouse.Button == tea.MouseButtonWheelDown:
-		m.roll(panes, mouse, keys.Down)
-	case mouse.Button != tea.MouseButtonLeft:
-	case panes.Page.Holds(mouse.X, mouse.Y):
-		if list, ok := m.page().(clickable); ok {
-			list.click(m, mouse.Y-panes.Page.Y)
-		}
-	case panes.Tree.Holds(mouse.X, mouse.Y):
-		m.clickTree(mouse.Y - panes.Tree.Y)
-	case panes.Matrix.Holds(mouse.X, mouse.Y):
-		m.clickMatrix(panes.Matrix, mouse.X-panes.Matrix.X, mouse.Y-panes.Matrix.Y)
-	case panes.Why.Holds(mouse.X, mouse.Y):
-		m.openLowerPane()
-	}
-}
-
-func (m *Model) roll(panes layout.Panes, mouse tea.MouseMsg, action keys.Action) {
-	const rowsOfText = 3
-	switch {
-	case panes.Page.Shown():
-		m.page().act(m, action)
-		if _, isList := m.page().(clickable); !isList {
-			for range rowsOfText - 1 {
-				m.page().act(m, action)
-			}
-		}
-	case panes.Tree.Holds(mouse.X, mouse.Y):
-		m.actInTree(action)
-	case panes.Matrix.Holds(mouse.X, mouse.Y):
-		m.actInMatrix(action)
-	}
-}
-
-// notice takes the footer's place until the next key.
-type notice struct{ text, command styled.Line }
-
-func (m *Model) say(format string, args ...any) {
-	m.notice = notice{text: m.ink.accent.Text(fmt.Sprintf(format, args...))}
-}
-
-func (m *Model) warn(format string, args ...any) {
-	m.notice = notice{text: m.ink.warning.Text(fmt.Sprintf(format, args...))}
-}

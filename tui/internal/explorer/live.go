@@ -1,8 +1,6 @@
 package explorer
 
 import (
-	"path"
-
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/ruletrace/ruletrace/tui/internal/explorer/keys"
@@ -33,30 +31,4 @@ func (m *Model) reload() { m.reloads++ }
 func (m *Model) resume() {
 	m.start(tea.EnableMouseCellMotion)
 	m.reload()
-}
-
-func (m *Model) toggleUser() {
-	m.grid.changed = nil
-	if m.includeUser = !m.includeUser; m.includeUser {
-		m.say("User files are on: each client's home, managed policy and environment count.")
-	} else {
-		m.say("User files are off: the answer depends on the repository alone.")
-	}
-}
-
-func (m *Model) launchHere() {
-	row := m.files.Rows()[m.files.Cursor()]
-	dir := row.Path
-	if !row.Folder {
-		dir = path.Dir(dir)
-	}
-	if dir == m.cwd {
-		dir = m.root()
-	}
-	if dir == m.cwd {
-		m.warn("The clients are launched at the root already. Select another folder first.")
-		return
-	}
-	m.grid.changed = nil
-	m.cwd = dir
 }

@@ -43,6 +43,15 @@ func TestOverviewFollowsAFileInAClosedFolder(t *testing.T) {
 	d.awaits("truncated ...a/b/AGENTS.md")
 }
 
+func TestOverviewFollowsAFolderThatIsMadeFirst(t *testing.T) {
+	root := folderOf(t, "main.go", "")
+	d := explore(t, root).sees("This project has no instruction files.")
+	must(t, os.Mkdir(filepath.Join(root, "api"), 0o755))
+	d.awaits("▸ api")
+	write(t, root, "api/AGENTS.md", "Test.\n")
+	d.awaits("api/AGENTS.md ↳ subfolder")
+}
+
 func TestWithoutWatchingAKeyReloads(t *testing.T) {
 	root := folderOf(t, "AGENTS.md", "12345")
 	d := explore(t, root)

@@ -28,7 +28,7 @@ func (m *Model) drawFolders(dir string, width int, worthCutting bool) styled.Lin
 	for line.Width() > width {
 		_, nearer, _ := strings.Cut(dir, "/")
 		if nearer == "" && worthCutting {
-			return m.ink.faint.Text(dir).End(width)
+			return line.End(width)
 		}
 		dir, line = nearer, m.ink.faint.Text(theme.Ellipsis+"/"+nearer)
 	}

@@ -49,19 +49,20 @@ func overviewOf(scan *survey.Scan, root *tracer.Matrix) []gridRow {
 func (m *Model) drawSummary(r layout.Rect) box {
 	f, in := m.facts(textWidth(r)), m.inspection.answer
 	b := box{title: styled.Plain("Findings")}
+	f.rows = m.configMistake(f.width)
 	switch {
 	case !m.inspection.answered:
 		f.say(m.progress())
-	case len(in.findings) == 0:
-		f.say(m.ink.good.Text(theme.Yes + " Nothing is lost or broken."))
-	default:
+	case len(in.findings) > 0:
 		b.corner = m.ink.faint.Text(m.keys.Key(keys.ShowFindings) + " for details")
+	case len(f.rows) == 0:
+		f.say(m.ink.good.Text(theme.Yes + " Nothing is lost or broken."))
 	}
 	if m.inspection.answered {
 		b.note = m.ink.faint.Text(words.Count(len(in.scan.Files), "instruction file") + ", " + words.Count(in.scan.Surveyed, "file") + " in all")
 	}
 	guide := m.ink.faint.Text("Move to a file to see what each agent is told.").Wrap(f.width)
-	shown := in.findings[:min(len(in.findings), max(r.Height-len(guide)-1, 0))]
+	shown := in.findings[:min(len(in.findings), max(r.Height-len(f.rows)-len(guide)-1, 0))]
 	shape := measureFindings(shown, textWidth(r))
 	for _, finding := range shown {
 		f.rows = append(f.rows, m.findingRow(finding, shape))
@@ -73,4 +74,12 @@ func (m *Model) drawSummary(r layout.Rect) box {
 	}
 	b.rows = indented(append(f.rows, guide...))
 	return b
+}
+
+// configMistake says why the survey goes without the project's settings, if it does.
+func (m *Model) configMistake(width int) []styled.Line {
+	if !m.survey.answered || m.survey.answer.configErr == nil {
+		return nil
+	}
+	return sentence(m.survey.answer.configErr.Error()).Over(m.ink.warning).Wrap(width)
 }

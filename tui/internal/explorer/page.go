@@ -1,10 +1,6 @@
 package explorer
 
 import (
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
 	tea "github.com/charmbracelet/bubbletea"
 
 	"github.com/ruletrace/ruletrace/theme"
@@ -75,42 +71,4 @@ func (s *scroller) box(m *Model, title styled.Line, sheet pager.Sheet, height in
 		b.corner = m.ink.faint.Text(theme.More + " more")
 	}
 	return b
-}
-
-// prompt is a line being typed. bubbles' text box is not used because importing it makes every command search PATH.
-type prompt struct{ text string }
-
-const maxPromptBytes = 1000
-
-func (p *prompt) typeKey(pressed tea.KeyMsg) {
-	switch pressed.Type {
-	case tea.KeyRunes, tea.KeySpace:
-		typed := strings.Map(func(r rune) rune {
-			if unicode.IsControl(r) {
-				return ' '
-			}
-			return r
-		}, string(pressed.Runes))
-		if p.text += typed; len(p.text) > maxPromptBytes {
-			p.text = strings.ToValidUTF8(p.text[:maxPromptBytes], "")
-		}
-	case tea.KeyBackspace, tea.KeyCtrlH:
-		_, size := utf8.DecodeLastRuneInString(p.text)
-		p.text = p.text[:len(p.text)-size]
-	case tea.KeyCtrlW:
-		p.text = p.text[:strings.LastIndexAny(strings.TrimRight(p.text, " /"), " /")+1]
-	case tea.KeyCtrlU:
-		p.text = ""
-	}
-}
-
-func (p *prompt) draw(ink palette, placeholder string, typing bool, width int) styled.Line {
-	line := styled.Join(ink.accent.Text("/ "), ink.strong.Text(p.text).Middle(width-3))
-	if typing {
-		line = styled.Join(line, ink.accent.Text(theme.Caret))
-	}
-	if p.text == "" {
-		line = styled.Join(line, ink.faint.Text(placeholder))
-	}
-	return line
 }

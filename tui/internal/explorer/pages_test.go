@@ -42,7 +42,7 @@ func TestReach(t *testing.T) {
 	d := explore(t, monorepo).find("Makefile").hit("r").sees("Reach is for an instruction file")
 	d.find("rules/go.md").hit("r").sees(
 		"Reach of .claude/rules/go.md", "Codex no files: NOT READ", "Claude 3 of 22 files, on read", "**/*.go 3 files",
-		"services ! ·◐·◐", "Makefile ····",
+		"services ! ·◐·◐", "Makefile ····", "Claude Code · .claude/rules/go.md",
 	)
 	d.find("query.go").sees("query.go ·●·●", "Claude Code · .claude/rules/go.md", "✓ **/*.go matches")
 	d.find("Makefile").sees("Claude Code · .claude/rules/go.md", "NO MATCH")
@@ -60,7 +60,9 @@ func TestFindingLeadsToItsDecision(t *testing.T) {
 }
 
 func TestBadSurveySettingsAreNamed(t *testing.T) {
-	explore(t, folderOf(t, ".ruletrace.yml", "ignor: [x]\n", "AGENTS.md", "Test.\n")).sees(".ruletrace.yml:1", "AGENTS.md ● 1 launch")
+	explore(t, folderOf(t, ".ruletrace.yml", "ignor: [x]\n", "AGENTS.md", "Test.\n")).
+		sees(".ruletrace.yml:1", "AGENTS.md ● 1 launch").lacks("Nothing is lost").
+		hit("j").sees(".ruletrace.yml is ignored").hit("f").sees(".ruletrace.yml:1")
 }
 
 func TestHelpShowsEveryKeyAndStatus(t *testing.T) {

@@ -3,6 +3,7 @@ package explorer
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/ruletrace/ruletrace/theme"
 	"github.com/ruletrace/ruletrace/tracer"
@@ -20,6 +21,22 @@ type reachQuestion struct {
 
 func findReach(_ context.Context, q reachQuestion) *survey.Reach { return q.in.Reach(q.file) }
 
+func (m *Model) syncReach() {
+	if m.files.reachOf != "" {
+		m.reach.want(m, reachQuestion{m.survey.answer, m.files.reachOf}, findReach, m.chooseReached)
+	}
+}
+
+// chooseReached turns the drill-down to a client that the file reaches, if the selected one is not.
+func (m *Model) chooseReached() {
+	reach, reached := m.litReach(), func(c *survey.ClientReach) bool { return c.When != survey.Never }
+	if reach != nil && m.showsReach() && !reached(reach.Clients[m.grid.column]) {
+		if first := slices.IndexFunc(reach.Clients, reached); first >= 0 {
+			m.grid.column = first
+		}
+	}
+}
+
 func (m *Model) toggleReach() {
 	file := m.fileInFocus()
 	isInstructions := file != "" && (m.scope() != keys.Tree || m.files.IsMarked(file))
@@ -29,6 +46,7 @@ func (m *Model) toggleReach() {
 		m.grid.onlyDifferences = false
 		m.grid.choose(file)
 		m.grid.filter()
+		m.chooseReached()
 	case m.files.reachOf != "":
 		m.files.reachOf = ""
 	default:

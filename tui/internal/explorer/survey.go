@@ -26,6 +26,8 @@ type surveying struct {
 
 	latest   atomic.Pointer[survey.Progress]
 	spinning bool
+	// original holds the folders of the first survey. Only runSurvey uses it.
+	original map[string]bool
 }
 
 type surveyQuestion struct {
@@ -37,6 +39,7 @@ type surveyed struct {
 	*survey.Survey
 	project   *tracer.Project
 	paths     []string // files, then folders
+	fresh     []string // folders made since the first survey
 	configErr error
 }
 
@@ -57,19 +60,13 @@ func (m *Model) syncSurvey() {
 	if last.cwd == m.cwd && last.project.IncludeUser == m.includeUser && !m.surveyDone() {
 		question = last
 	}
-	m.survey.want(m, question, m.runSurvey, func() {
-		if err := m.survey.answer.configErr; err != nil {
-			m.warn("The survey goes on without its settings: %v", err)
-		}
-	})
+	m.survey.want(m, question, m.runSurvey, nil)
 	if m.survey.current() {
 		m.inspection.want(m, m.survey.answer, m.inspect, func() {
 			m.rebuildMatrix()
 			m.markInstructionFiles()
 		})
-		if m.files.reachOf != "" {
-			m.reach.want(m, reachQuestion{m.survey.answer, m.files.reachOf}, findReach, nil)
-		}
+		m.syncReach()
 	} else {
 		m.inspection.abandon()
 	}
@@ -101,9 +98,28 @@ func (m *Model) runSurvey(ctx context.Context, q surveyQuestion) *surveyed {
 	}
 	var cancelled error
 	if s.Survey, cancelled = survey.Run(ctx, s.project, options); cancelled == nil {
-		s.paths = append(s.Paths(), s.Folders()...)
+		folders := s.Folders()
+		s.paths, s.fresh = append(s.Paths(), folders...), m.freshFolders(folders)
 	}
 	return s
+}
+
+// freshFolders picks those made while the explorer is open, which is where the next instruction file is likely to go.
+func (m *Model) freshFolders(folders []string) []string {
+	const mostFresh = 200
+	if m.original == nil {
+		m.original = make(map[string]bool, len(folders))
+		for _, dir := range folders {
+			m.original[dir] = true
+		}
+	}
+	var fresh []string
+	for _, dir := range folders {
+		if !m.original[dir] && len(fresh) < mostFresh {
+			fresh = append(fresh, path.Join(m.root(), dir))
+		}
+	}
+	return fresh
 }
 
 // inspect can fail only by being cancelled, and its answer is dropped then.
@@ -114,7 +130,7 @@ func (m *Model) inspect(ctx context.Context, s *surveyed) inspected {
 	}
 	in := inspected{scan: scan, worst: map[string]survey.Severity{}}
 	in.findings, _ = s.Findings(ctx)
-	var folders []string
+	folders := slices.Clone(s.fresh)
 	for _, f := range slices.Backward(in.findings) { // the most severe is written last
 		file := path.Join(m.root(), f.Path)
 		for _, step := range snapshot.Chain(m.root(), file) {
@@ -158,6 +174,8 @@ func (m *Model) surveyStatus() styled.Line {
 	switch {
 	case !m.surveyDone():
 		return m.progress()
+	case m.survey.answer.configErr != nil:
+		return m.ink.warning.Text(".ruletrace.yml is ignored")
 	case len(findings) == 0:
 		return m.ink.good.Text("no findings")
 	}

@@ -38,7 +38,7 @@ func (p *textPage) sync(m *Model) {
 	p.texts.want(m, m.grid.matrix, splitTexts, nil)
 	if p.texts.current() {
 		asked := p.search.question.sentence
-		p.search.want(m, searchQuestion{m.grid.matrix, p.text}, searchTexts, func() {
+		p.search.want(m, searchQuestion{m.grid.matrix, p.text()}, searchTexts, func() {
 			if p.search.question.sentence != asked {
 				p.showHit(m, 1)
 			}
@@ -78,8 +78,8 @@ func (p *textPage) showHit(m *Model, number int) {
 
 // endSearch reports whether there was a search to end.
 func (p *textPage) endSearch() bool {
-	searching := p.typing || p.text != ""
-	p.typing, p.text = false, ""
+	searching := p.typing || p.text() != ""
+	p.typing, p.prompt = false, newPrompt()
 	return searching
 }
 
@@ -101,7 +101,7 @@ func (p *textPage) file(m *Model) string {
 func (p *textPage) act(m *Model, action keys.Action) {
 	switch action {
 	case keys.Search:
-		p.typing, p.text = true, ""
+		p.typing, p.prompt = true, newPrompt()
 	case keys.Accept:
 		p.typing = false
 	case keys.Left, keys.Right:
@@ -142,7 +142,7 @@ func (p *textPage) heading(m *Model, width int) []styled.Line {
 		}
 		return m.ink.accent.Text(theme.SelectionStart + traces[column].Client.ShortName + theme.SelectionEnd).Over(m.ink.strong)
 	}
-	if !p.typing && p.text == "" {
+	if !p.typing && p.text() == "" {
 		var tabs styled.Line
 		for column, trace := range traces {
 			tabs = styled.Join(tabs, name(column), m.ink.faint.Text(" "+words.Size(trace.Summary().Bytes())+" "))

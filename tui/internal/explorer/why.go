@@ -45,6 +45,9 @@ func (m *Model) drawUpperPane(r layout.Rect) box {
 }
 
 func (m *Model) drawLowerPane(r layout.Rect) box {
+	if m.grid.matrix == nil {
+		return box{}
+	}
 	switch m.lowerPane() {
 	case lowerSummary:
 		return m.drawSummary(r)

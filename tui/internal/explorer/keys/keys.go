@@ -2,6 +2,7 @@
 package keys
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/key"
@@ -77,11 +78,8 @@ type Binding struct {
 type hint struct {
 	in    Scope
 	rank  int
-	label Hint
+	label key.Binding
 }
-
-// Hint is a binding as the footer shows it.
-type Hint struct{ Key, Does string }
 
 // Group is a titled part of the table.
 type Group struct {
@@ -108,22 +106,25 @@ func (t Table) Action(pressed tea.KeyMsg, in Scope) Action {
 }
 
 // Hints lists the footer of a place, the most useful first.
-func (t Table) Hints(in Scope) []Hint {
-	var ranked [ranks][]Hint
+func (t Table) Hints(in Scope) []key.Binding {
+	return slices.Concat(t.ranked(in, essential), t.ranked(in, useful), t.ranked(in, extra))
+}
+
+// Exits lists the hints that a footer never drops.
+func (t Table) Exits(in Scope) []key.Binding { return t.ranked(in, exit) }
+
+func (t Table) ranked(in Scope, rank int) []key.Binding {
+	var labels []key.Binding
 	for _, group := range t {
 		for _, b := range group.Bindings {
 			for _, h := range b.hints {
-				if h.in&b.In&in != 0 {
-					ranked[h.rank] = append(ranked[h.rank], h.label)
+				if h.rank == rank && h.in&b.In&in != 0 {
+					labels = append(labels, h.label)
 				}
 			}
 		}
 	}
-	var hints []Hint
-	for _, rank := range ranked {
-		hints = append(hints, rank...)
-	}
-	return hints
+	return labels
 }
 
 // Key is the first key of an action, for a sentence that mentions it.

@@ -6,12 +6,12 @@ import (
 	"github.com/charmbracelet/bubbles/key"
 )
 
-// The footer drops hints from the last rank first.
+// The footer drops hints from the last rank first, but never an exit.
 const (
 	essential = iota
 	useful
 	extra
-	ranks
+	exit
 )
 
 // New builds the table.
@@ -19,7 +19,7 @@ func New() Table {
 	return Table{
 		{"Move", []Binding{
 			bind(Up, anywhere, "up k", "move up").
-				hintAs(Findings|Prompt, essential, "↑↓", "move").hintAs(main, essential, "↑↓←→", "move").
+				hintAs(Tree|Findings|Prompt, essential, "↑↓", "move").hintAs(Matrix, essential, "↑↓←→", "move").
 				hintAs(Why|File|Text|Help, essential, "↑↓", "scroll"),
 			bind(Down, anywhere, "down j", "move down"),
 			bind(Left, main|Why|Text, "left h", "fold, go to the parent, or the client before").
@@ -61,9 +61,9 @@ func New() Table {
 			bind(Edit, browsing&^Help, "e", "edit the file in $VISUAL or $EDITOR").hint(anywhere, extra, "edit"),
 			bind(Copy, browsing&^(Help|File), "y", "copy the command that prints this view").hint(anywhere, extra, "copy command"),
 			bind(Reload, browsing, "R ctrl+r", "read everything again"),
-			bind(ShowHelp, browsing, "?", "keys and legend"),
+			bind(ShowHelp, browsing, "?", "keys and legend").hint(browsing&^Help, exit, "help"),
 			bind(Suspend, anywhere, "ctrl+z", "suspend"),
-			bind(Quit, anywhere, "q ctrl+c", "quit").hint(browsing, extra, "quit"),
+			bind(Quit, anywhere, "q ctrl+c", "quit").hint(browsing, exit, "quit"),
 		}},
 	}
 }
@@ -99,7 +99,7 @@ func (b Binding) hint(in Scope, rank int, does string) Binding {
 	return b.hintAs(in, rank, firstKey(b), does)
 }
 
-func (b Binding) hintAs(in Scope, rank int, key, does string) Binding {
-	b.hints = append(b.hints, hint{in, rank, Hint{key, does}})
+func (b Binding) hintAs(in Scope, rank int, shown, does string) Binding {
+	b.hints = append(b.hints, hint{in, rank, key.NewBinding(key.WithKeys(b.Keys()...), key.WithHelp(shown, does))})
 	return b
 }

@@ -14,7 +14,8 @@ type Entry struct {
 	Path    string // absolute
 	Folder  bool
 	Link    bool
-	Ignored bool // by Git, so it shows only on the way to an instruction file
+	Ignored bool // by Git, so it shows only on the way to an instruction file or the pinned path
+	Planned bool // it is not on disk yet
 }
 
 // Row is an entry that is in view.
@@ -29,6 +30,7 @@ type Tree struct {
 	listings map[string][]Entry
 	open     map[string]bool
 	marked   index
+	pinned   Entry
 	// While narrowed, folders are open unless closed.
 	narrowed bool
 	closed   map[string]bool
@@ -121,6 +123,12 @@ func (t *Tree) Reveal(file string) {
 	t.rebuild()
 }
 
+// Pin gives a path a row even if Git ignores it or, if it is planned, even if no listing has it.
+func (t *Tree) Pin(e Entry) {
+	t.pinned = e
+	t.Reveal(e.Path)
+}
+
 // Toggle folds or unfolds the folder under the cursor. The root stays open.
 func (t *Tree) Toggle() {
 	t.MoveTo(t.cursor)
@@ -174,12 +182,29 @@ func (t *Tree) add(e *Entry, depth int) {
 	}
 	entries := t.marked.children[e.Path]
 	if !t.narrowed {
-		entries = t.listings[e.Path]
+		entries = t.withPlanned(e.Path, t.listings[e.Path])
 		t.folders = append(t.folders, e.Path)
 	}
 	for i := range entries {
-		if child := &entries[i]; !child.Ignored || t.marked.holds(child.Path) {
+		if child := &entries[i]; !child.Ignored || t.marked.holds(child.Path) || snapshot.Within(child.Path, t.pinned.Path) {
 			t.add(child, depth+1)
 		}
 	}
+}
+
+// withPlanned adds to a folder's entries the next step towards a planned path.
+func (t *Tree) withPlanned(dir string, entries []Entry) []Entry {
+	if !t.pinned.Planned || dir == t.pinned.Path || !snapshot.Within(dir, t.pinned.Path) {
+		return entries
+	}
+	step := t.pinned
+	for len(path.Dir(step.Path)) > len(dir) {
+		step = Entry{Path: path.Dir(step.Path), Folder: true, Planned: true}
+	}
+	if slices.ContainsFunc(entries, func(e Entry) bool { return e.Path == step.Path }) {
+		return entries
+	}
+	entries = append(slices.Clone(entries), step)
+	Sort(entries)
+	return entries
 }
