@@ -33,6 +33,10 @@ func OpenRevision(root, name string) (*Revision, error) {
 	err := runGit(&id, root, "rev-parse", "--quiet", "--verify", "--end-of-options", name+"^{tree}")
 	refusal, refused := errors.AsType[gitRefusal](err)
 	switch {
+	case refused && strings.Contains(name, ".."):
+		return nil, fmt.Errorf("%q is a range; name each revision on its own (git merge-base finds where a branch began)", name)
+	case refused && refusal == "" && name == "HEAD":
+		return nil, errors.New("there is no commit yet to compare with; run ruletrace check on its own")
 	case refused && refusal == "":
 		return nil, fmt.Errorf("there is no revision %q in this clone; check the name, or fetch it "+
 			"(a shallow clone needs git fetch --unshallow, and actions/checkout needs fetch-depth: 0)", name)

@@ -46,6 +46,16 @@ func (s *Snapshot) Browse(dir string) Folder {
 	return folder
 }
 
+// Ignores reports whether Git would ignore a file at this path below the root, whether or not there is one.
+func (s *Snapshot) Ignores(file string) bool {
+	rel, _ := Rel(s.root.path, file)
+	if rel == "" {
+		return false
+	}
+	matcher := s.ignoreRules(path.Dir(file)).matcher
+	return matcher != nil && matcher.MatchPath(rel, false)
+}
+
 // Walk browses the root and every folder below it that Git would, and returns them sorted by path. It never
 // enters a linked folder, nor a repository inside a repository. progress gets each folder's count of files,
 // from several goroutines.

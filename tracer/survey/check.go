@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/words"
@@ -45,7 +44,7 @@ func (s *Survey) Findings(ctx context.Context) ([]Finding, error) {
 			all.add(f)
 		}
 		for _, f := range in.deadRules() {
-			all.add(s.weighDeadRule(f, inspections[:i]))
+			all.add(s.weighDeadRule(f, inspections, i))
 		}
 	}
 	var findings []Finding
@@ -75,6 +74,8 @@ func (in *inspection) raised() []Finding {
 			continue // another file imports it
 		case f.ID == tracer.FindingNearLimit && in.findings.byCause[cause{tracer.FindingTruncated, f.Client, f.Path, f.subject, 0}] != nil:
 			continue
+		case f.ID == tracer.FindingSentTwice && len(f.Files) > 0:
+			f.Message += " The same goes for " + words.List(f.Files, 3) + "."
 		case len(f.Files) > 0:
 			f.Message += " What comes after it is lost whole: " + words.List(f.Files, filesInMessage) + "."
 		}
@@ -83,18 +84,20 @@ func (in *inspection) raised() []Finding {
 	return findings
 }
 
-// weighDeadRule makes a note of a rule that works for an earlier client, and fails only for one that also reads
-// its folder and that nobody asked for.
-func (s *Survey) weighDeadRule(f Finding, earlier []*inspection) Finding {
-	config := s.options.Config
-	for _, in := range earlier {
-		if p := in.placements[f.File]; f.subject == "" && in.loadsHere(f.File) && p.Decision.Scope != nil {
-			f.Message = strings.TrimSuffix(f.Message, ".") + ", as this client reads patterns. " + in.session.Client().DisplayName + " does load it."
-			if !slices.Contains(config.Clients, f.Client) && !slices.Contains(config.Required, f.Client) {
-				f.Severity = Note
-			}
-			break
-		}
+// weighDeadRule words the finding for a rule that another client does load. It is a note where that client comes
+// earlier, and so the rule fails only for one that also reads its folder and that nobody asked for.
+func (s *Survey) weighDeadRule(f Finding, inspections []*inspection, column int) Finding {
+	loader := slices.IndexFunc(inspections, func(in *inspection) bool {
+		return in.loadsHere(f.File) && in.placements[f.File].Decision.Scope != nil
+	})
+	if f.subject != "" || loader < 0 {
+		return f
+	}
+	f.Message = fmt.Sprintf("%s That is how %s reads the patterns; %s does load it.", f.Message,
+		inspections[column].session.Client().DisplayName, inspections[loader].session.Client().DisplayName)
+	f.Fix = "write the patterns so that both read them alike (ruletrace reach shows each client's reading)"
+	if config := s.options.Config; loader < column && !slices.Contains(config.Clients, f.Client) && !slices.Contains(config.Required, f.Client) {
+		f.Severity = Note
 	}
 	return f
 }

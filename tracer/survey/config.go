@@ -1,7 +1,10 @@
 package survey
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"regexp"
 	"slices"
@@ -49,6 +52,9 @@ func (c Config) ignores(rel string) bool {
 func LoadConfig(project *tracer.Project) (Config, error) {
 	file := project.Files.Stat(snapshot.Child(project.Root, configName))
 	if file.Kind == snapshot.Absent {
+		if other := strings.TrimSuffix(configName, "yml") + "yaml"; project.Files.Stat(snapshot.Child(project.Root, other)).Exists() {
+			return Config{}, tracer.BadInput("%s is not read; rename it to %s", other, configName)
+		}
 		return Config{}, nil
 	}
 	text, err := project.Files.Head(file, maxConfigBytes+1)
@@ -72,9 +78,13 @@ type configParser struct {
 }
 
 func parseConfig(text string, clients []string) (Config, error) {
-	var document yaml.Node
-	if err := yaml.Unmarshal([]byte(withByteOrderMark(text)), &document); err != nil {
+	var document, second yaml.Node
+	decoder := yaml.NewDecoder(strings.NewReader(withByteOrderMark(text)))
+	if err := cmp.Or(decoder.Decode(&document), decoder.Decode(&second)); err != nil && !errors.Is(err, io.EOF) {
 		return Config{}, syntaxError(text, err)
+	}
+	if len(second.Content) > 0 && second.Content[0].Tag != "!!null" {
+		return Config{}, tracer.BadInput("%s:%d: a second YAML document starts here; remove the ---", configName, second.Line)
 	}
 	c := Config{budgets: map[string]budget{}, severities: map[tracer.FindingID]Severity{}}
 	if len(document.Content) == 0 {
@@ -122,6 +132,8 @@ func syntaxError(text string, err error) error {
 	remedy := "correct the syntax"
 	if strings.Contains(message, "UTF-") {
 		remedy = "save it as UTF-8"
+	} else if strings.Contains(text, "\n\t") {
+		remedy = "indent with spaces, not tabs"
 	} else if regexp.MustCompile(`[-:\[,] *\*`).MatchString(text) {
 		remedy = "put a pattern that starts with * in quotes"
 	}
@@ -198,6 +210,8 @@ func (p *configParser) pattern(node *yaml.Node) string {
 	switch {
 	case pattern == "" || !doublestar.ValidatePattern(pattern):
 		p.fail(node, "%q is not a glob; write a path from the root, such as \"vendor/**\"", words.Clip(node.Value, 60))
+	case pattern == "." || strings.HasPrefix(pattern+"/", "../"):
+		p.fail(node, "%q names nothing below the root; write a path from there, such as \"vendor/**\"", words.Clip(node.Value, 60))
 	case strings.HasPrefix(pattern, "!"):
 		p.fail(node, "a pattern cannot start with !; narrow the other patterns instead")
 	case alternatives > maxAlternatives:
@@ -241,6 +255,9 @@ func (p *configParser) severities(node *yaml.Node, severities map[tracer.Finding
 	}
 	p.mapping(node, "finding", ids, func(id string, value *yaml.Node) {
 		levels := []string{string(Error), string(Warning), string(Note), string(off)}
+		if value.Tag == "!!bool" {
+			p.fail(value, "%s is no severity; write %s", value.Value, strings.Join(levels, ", "))
+		}
 		severities[tracer.FindingID(id)] = Severity(p.oneOf(value, "severity", levels))
 	})
 }

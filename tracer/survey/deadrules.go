@@ -3,9 +3,7 @@ package survey
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
@@ -22,14 +20,17 @@ func (in *inspection) deadRules() []Finding {
 			continue
 		}
 		f := in.newFinding(tracer.FindingDeadRule, d, sighting{p.Cwd, p.Target})
-		if d.Status == tracer.NoMatch && !slices.ContainsFunc(d.Scope.Patterns, in.survey.mayMatchUnseen) {
+		f.Path = in.survey.writtenAt(d.File.Path)
+		unseen := func(pattern tracer.Pattern) bool { return in.survey.mayMatchUnseen(d.Scope, pattern) }
+		if d.Status == tracer.NoMatch && !slices.ContainsFunc(d.Scope.Patterns, unseen) {
 			f.Line, f.Fix = max(d.Scope.Patterns[0].Line, 1), "correct the patterns, or delete the rule"
-			f.Message = fmt.Sprintf("This rule never loads: no file that it could apply to matches %s.", words.List(words.Quoted(d.Scope.Texts()), 5))
+			f.Message = fmt.Sprintf("This rule never loads: no file that it could apply to matches %s, taken from %s.",
+				words.List(words.Quoted(d.Scope.Texts()), 5), words.Folder(d.Scope.Base))
 			findings = append(findings, f)
 			continue
 		}
 		for _, pattern := range d.Scope.Patterns {
-			if len(d.Scope.Patterns) > 1 && pattern.Test != nil && !in.survey.anyPasses(pattern.Test) && !in.survey.mayMatchUnseen(pattern) {
+			if len(d.Scope.Patterns) > 1 && pattern.Test != nil && !in.survey.anyPasses(pattern.Test) && !unseen(pattern) {
 				f.Severity, f.Line, f.subject = Note, max(pattern.Line, 1), pattern.Text
 				f.Message, f.Fix = fmt.Sprintf(`The pattern "%s" matches no file.`, pattern.Text), "correct or remove the pattern"
 				findings = append(findings, f)
@@ -50,29 +51,4 @@ func passesIn(test tracer.Test, dir string) func(snapshot.Entry) bool {
 	return func(file snapshot.Entry) bool {
 		return cover == tracer.CoverAll || cover == tracer.CoverSome && passes(file.Name)
 	}
-}
-
-// mayMatchUnseen spares a pattern for files that the survey does not list: ignored ones, and those of a
-// submodule or a linked folder. Such a folder counts where the pattern spells out its name.
-func (s *Survey) mayMatchUnseen(pattern tracer.Pattern) bool {
-	if pattern.Test == nil {
-		return false
-	}
-	spelled := strings.FieldsFunc(pattern.Text, func(r rune) bool { return strings.ContainsRune("/{},", r) })
-	for p, kind := range s.left {
-		name := path.Base(p)
-		if kind != snapshot.Regular && slices.Contains(spelled, name) || passesIn(pattern.Test, path.Dir(p))(snapshot.Entry{Name: name}) {
-			return true
-		}
-	}
-	return slices.ContainsFunc(s.folders, func(folder snapshot.Folder) bool {
-		// A submodule that is not checked out is an empty folder.
-		if len(folder.Files)+len(folder.Folders) == 0 && slices.Contains(spelled, path.Base(folder.Path)) {
-			return true
-		}
-		return slices.ContainsFunc(folder.Files, func(file snapshot.Entry) bool {
-			return file.Kind == snapshot.Symlink && slices.Contains(spelled, file.Name) &&
-				s.project.Files.Stat(snapshot.Child(folder.Path, file.Name)).Kind == snapshot.Directory
-		})
-	})
 }

@@ -65,22 +65,13 @@ func Compare(ctx context.Context, project *tracer.Project, options Options, base
 	diff := &Diff{Base: base, Head: head, Clients: make([]ClientDiff, len(options.Clients))}
 	return diff, compare(ctx, project, options, base, head, func(before, after side) error {
 		diff.Surveyed = after.files
-		diff.Appeared, diff.Gone = freshFindings(after.findings, before.findings), freshFindings(before.findings, after.findings)
-		diff.Gone = slices.DeleteFunc(diff.Gone, func(f Finding) bool { return slices.ContainsFunc(after.findings, f.livesOnAs) })
+		diff.Appeared, diff.Gone = changedFindings(before, after)
 		added := addedFiles(before.Survey, after.Survey)
 		return parallel.Each(len(diff.Clients), func(i int) (err error) {
 			diff.Clients[i], err = diffClient(ctx, before.inspections[i], after.inspections[i], added)
 			return err
 		})
 	})
-}
-
-// livesOnAs reports whether a finding is still there in another form: with fewer files, or past the limit that it neared.
-func (f Finding) livesOnAs(later Finding) bool {
-	if f.ID == tracer.FindingNearLimit && later.ID == tracer.FindingTruncated {
-		return f.Path == later.Path && f.Client == later.Client
-	}
-	return f.grouped && f.ID == later.ID && f.Path == later.Path
 }
 
 // addedFiles lists the files that only after has, in their folders as before had them. Asking the earlier state
@@ -144,7 +135,7 @@ func diffClient(ctx context.Context, before, after *inspection, added []snapshot
 		diff.Paths += paths
 		diff.LeastChange, diff.MostChange = min(diff.LeastChange, bytes), max(diff.MostChange, bytes)
 	}
-	changes.noteSubfolders(before, after)
+	changes.noteUnswept(before, after)
 	for _, change := range changes {
 		diff.Files = append(diff.Files, *change)
 	}
@@ -188,7 +179,7 @@ func (log changeLog) note(before, after map[string]Sending, paths int, cwd strin
 		was, is := before[path], after[path]
 		key := changeKey{path, Changes}
 		switch {
-		case was == is:
+		case was.Timing == is.Timing && was.Included == is.Included && was.fingerprint == is.fingerprint:
 			continue
 		case was.Timing == "":
 			key.change = Starts
@@ -210,26 +201,39 @@ func (log changeLog) note(before, after map[string]Sending, paths int, cwd strin
 	return differs
 }
 
-// noteSubfolders adds the files that no launch at the root loads, on either side.
-func (log changeLog) noteSubfolders(before, after *inspection) {
+// noteUnswept adds what no surviving path shows: files that only a launch in a subfolder loads, and those that
+// came or went together with all the files that they are for.
+func (log changeLog) noteUnswept(before, after *inspection) {
 	either := maps.Clone(before.placements)
 	maps.Copy(either, after.placements)
 	files := after.survey.countUp(everyFile)
 	for file := range either {
-		if before.loadsHere(file) || after.loadsHere(file) {
+		shown := after.survey.project.Show(file)
+		here := before.loadsHere(file) || after.loadsHere(file)
+		if here && (before.loadsHere(file) == after.loadsHere(file) || log[changeKey{shown, Starts}] != nil || log[changeKey{shown, Stops}] != nil) {
 			continue
 		}
 		sent, cwd := [2]map[string]Sending{{}, {}}, ""
 		for i, in := range []*inspection{before, after} {
-			if p := in.placements[file]; p.When == FromSubfolder && p.Decision.File.Path == file {
+			if p := in.placements[file]; p.Decision != nil && p.Decision.File.Path == file && in.loadsHere(file) == here {
 				in.addSending(sent[i], p.Decision)
-				cwd = p.Cwd
+				cwd = cmp.Or(subfolderOf(p), cwd)
 			}
 		}
 		paths := 0
 		if at, exists := after.survey.folderAt[cwd]; exists {
 			paths = files[at]
 		}
-		log.note(sent[0], sent[1], paths, after.survey.project.Show(cwd))
+		if cwd != "" {
+			cwd = after.survey.project.Show(cwd)
+		}
+		log.note(sent[0], sent[1], paths, cwd)
 	}
+}
+
+func subfolderOf(p Placement) string {
+	if p.When == FromSubfolder {
+		return p.Cwd
+	}
+	return ""
 }

@@ -74,6 +74,9 @@ type Finding struct {
 	// subject tells apart the findings of one kind in one file, and does not change when lines move.
 	subject string
 	grouped bool
+	// breaches are the paths, from the root, that break a rule of the configuration, and worst the most bytes among them.
+	breaches []string
+	worst    int
 }
 
 // cause is equal for findings that one change would mend.
@@ -133,25 +136,6 @@ func union(items, more []string) []string {
 func compareFindings(a, b Finding) int {
 	return cmp.Or(b.Severity.rank()-a.Severity.rank(), strings.Compare(a.Path, b.Path), a.Line-b.Line,
 		cmp.Compare(a.ID, b.ID), strings.Compare(a.Client, b.Client), strings.Compare(a.subject, b.subject))
-}
-
-// freshFindings gives the findings that before does not have. One that only moved or changed its figures is not fresh;
-// one that became more severe, or that groups a further file, is.
-func freshFindings(findings, before []Finding) []Finding {
-	lineless := func(f Finding) cause {
-		c := f.cause()
-		c.line = 0
-		return c
-	}
-	old := map[cause][]Finding{}
-	for _, f := range before {
-		old[lineless(f)] = append(old[lineless(f)], f)
-	}
-	return slices.DeleteFunc(slices.Clone(findings), func(f Finding) bool {
-		return slices.ContainsFunc(old[lineless(f)], func(was Finding) bool {
-			return was.Severity.AtLeast(f.Severity) && len(union(slices.Clone(was.Files), f.Files)) == len(was.Files)
-		})
-	})
 }
 
 // Count counts the findings that are at least this severe.

@@ -32,15 +32,11 @@ type Placement struct {
 // inspection is what one client does from every launch folder.
 type inspection struct {
 	*column
-	survey     *Survey
-	placements map[string]Placement // by absolute path
-	findings   ledger
-	repeats    repeats
-	// heaviestLaunch is the launch folder that sends the most.
-	heaviestLaunch struct {
-		cwd   string
-		bytes int
-	}
+	survey      *Survey
+	placements  map[string]Placement // by absolute path
+	findings    ledger
+	repeats     repeats
+	launchBytes map[string]int // by launch folder
 }
 
 // sighting is the question to which some decisions were the answer.
@@ -59,8 +55,7 @@ func (s *Survey) inspect(ctx context.Context) ([]*inspection, error) {
 	advance := s.options.counter("trying launch folders", len(below)*len(s.columns))
 	inspections := make([]*inspection, len(s.columns))
 	err := parallel.Each(len(s.columns), func(i int) error {
-		in := &inspection{column: s.columns[i], survey: s, placements: map[string]Placement{}}
-		in.repeats = repeats{map[string]uint64{}, map[uint64]*tracer.Decision{}, map[string]bool{}}
+		in := &inspection{column: s.columns[i], survey: s, placements: map[string]Placement{}, repeats: newRepeats(), launchBytes: map[string]int{}}
 		inspections[i] = in
 		in.observeLaunch(in.session, s.options.Cwd, below[s.root])
 		in.observeSweep()
@@ -105,12 +100,8 @@ func (in *inspection) observeLaunch(session *tracer.Session, cwd string, folders
 			in.observe(pointers(session.Owned(dir)), sighting{cwd, dir})
 		}
 	}
-	bytes := 0
-	for _, d := range session.Startup() {
-		bytes += d.BytesIncluded
-	}
-	if bytes > in.heaviestLaunch.bytes {
-		in.heaviestLaunch.cwd, in.heaviestLaunch.bytes = cwd, bytes
+	for _, d := range startup {
+		in.launchBytes[cwd] += d.BytesIncluded
 	}
 }
 

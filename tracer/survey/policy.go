@@ -3,56 +3,83 @@ package survey
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"path"
 	"slices"
 
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/words"
 )
 
+const slimDown = "shorten the files or scope them more narrowly, or raise the budget"
+
 // policyFindings holds a client to the budgets and requirements of the configuration.
 func (in *inspection) policyFindings() []Finding {
-	config, client := in.survey.options.Config, in.session.Client()
-	own, general := config.budgets[client.ID], config.budgets[""]
+	config, id := in.survey.options.Config, in.session.Client().ID
+	own, general := config.budgets[id], config.budgets[""]
 	var findings []Finding
-	report := func(id tracer.FindingID, subject string, line int, at sighting, fix, message string, args ...any) {
-		findings = append(findings, Finding{
-			ID: id, Severity: checks[id].severity, Client: client.ID, Path: configName, Line: line,
-			Message: fmt.Sprintf(message, args...), Fix: fix, Cwd: at.cwd, Target: at.target, subject: subject,
-		})
-	}
-	const slim = "shorten the files or scope them more narrowly, or raise the budget"
-	root, show := in.survey.root, in.survey.project.Show
-	if limit, worst := cmp.Or(own.launch, general.launch), in.heaviestLaunch; limit.line > 0 && worst.bytes > limit.bytes {
-		report(tracer.FindingOverBudget, "launch", limit.line, sighting{worst.cwd, worst.cwd}, slim,
-			"%s sends %s bytes when launched in %s, over the launch budget of %s.",
-			client.DisplayName, words.Number(worst.bytes), words.Folder(show(worst.cwd)), words.Number(limit.bytes))
+	if limit := cmp.Or(own.launch, general.launch); limit.line > 0 {
+		findings = append(findings, in.overLaunchBudget(limit)...)
 	}
 	if limit := cmp.Or(own.total, general.total); limit.line > 0 {
-		if count, worst := in.filesWhere(func(bytes int) bool { return bytes > limit.bytes }); count > 0 {
-			report(tracer.FindingOverBudget, "total", limit.line, sighting{root, worst.Example}, slim,
-				"%s passes the total budget of %s bytes for %s. The heaviest is %s, with %s.", client.DisplayName,
-				words.Number(limit.bytes), words.Count(count, "file"), show(worst.Example), words.Number(in.startupBytes+worst.Bytes))
-		}
+		findings = append(findings, in.overTotalBudget(limit)...)
 	}
-	if slices.Contains(config.Required, client.ID) {
-		if count, example := in.filesWhere(func(bytes int) bool { return bytes == 0 }); count > 0 {
-			report(tracer.FindingUncovered, "", config.requiredLine, sighting{root, example.Example}, "add a file that it loads at launch",
-				"%s is required, but gets no instructions for %s of %s, such as %s. %s", client.DisplayName,
-				words.Number(count), words.Count(in.survey.files, "file"), show(example.Example), client.Places)
-		}
+	if slices.Contains(config.Required, id) {
+		findings = append(findings, in.uncovered(config.requiredLine)...)
 	}
 	return findings
 }
 
-// filesWhere counts the files whose total bytes are as wanted, and gives the heaviest outcome among them.
-func (c *column) filesWhere(wanted func(bytes int) bool) (count int, heaviest *tracer.Outcome) {
-	for _, outcome := range c.sweep.Outcomes {
-		if wanted(c.startupBytes + outcome.Bytes) {
-			count += outcome.Files
-			if heaviest == nil || outcome.Bytes > heaviest.Bytes {
-				heaviest = outcome
-			}
-		}
+func (in *inspection) policyFinding(id tracer.FindingID, line int, at sighting, message string, args ...any) Finding {
+	client := in.session.Client()
+	return Finding{
+		ID: id, Severity: checks[id].severity, Client: client.ID, Path: configName, Line: line, Cwd: at.cwd, Target: at.target,
+		Message: client.DisplayName + " " + fmt.Sprintf(message, args...),
 	}
-	return count, heaviest
+}
+
+func (in *inspection) overLaunchBudget(budget limit) []Finding {
+	over := slices.DeleteFunc(slices.Sorted(maps.Keys(in.launchBytes)), func(cwd string) bool { return in.launchBytes[cwd] <= budget.bytes })
+	if len(over) == 0 {
+		return nil
+	}
+	worst := slices.MaxFunc(over, func(a, b string) int { return in.launchBytes[a] - in.launchBytes[b] })
+	f := in.policyFinding(tracer.FindingOverBudget, budget.line, sighting{worst, worst},
+		"sends %s bytes when launched in %s, over the launch budget of %s.",
+		words.Number(in.launchBytes[worst]), words.Folder(in.survey.project.Show(worst)), words.Number(budget.bytes))
+	f.Fix, f.subject, f.worst = slimDown, "launch", in.launchBytes[worst]
+	for _, cwd := range over {
+		f.breaches = append(f.breaches, in.survey.project.Show(cwd))
+	}
+	return []Finding{f}
+}
+
+func (in *inspection) overTotalBudget(budget limit) []Finding {
+	over := in.filesWhere(func(bytes int) bool { return bytes > budget.bytes })
+	if len(over) == 0 {
+		return nil
+	}
+	worst := slices.MaxFunc(in.sweep.Outcomes, func(a, b *tracer.Outcome) int { return a.Bytes - b.Bytes })
+	f := in.policyFinding(tracer.FindingOverBudget, budget.line, sighting{in.survey.root, worst.Example},
+		"passes the total budget of %s bytes for %s. The heaviest is %s, with %s.", words.Number(budget.bytes),
+		words.Count(len(over), "file"), in.survey.project.Show(worst.Example), words.Number(in.startupBytes+worst.Bytes))
+	f.Fix, f.subject, f.worst, f.breaches = slimDown, "total", in.startupBytes+worst.Bytes, over
+	return []Finding{f}
+}
+
+func (in *inspection) uncovered(line int) []Finding {
+	bare := in.filesWhere(func(bytes int) bool { return bytes == 0 })
+	if len(bare) == 0 {
+		return nil
+	}
+	f := in.policyFinding(tracer.FindingUncovered, line, sighting{in.survey.root, path.Join(in.survey.root, bare[0])},
+		"is required, but gets no instructions for %s of %s, such as %s. %s",
+		words.Number(len(bare)), words.Count(in.survey.files, "file"), bare[0], in.session.Client().Places)
+	f.Fix, f.breaches = "add a file that it loads at launch", bare
+	return []Finding{f}
+}
+
+// filesWhere lists the files whose total bytes are as wanted.
+func (in *inspection) filesWhere(wanted func(bytes int) bool) []string {
+	return in.survey.pathsWhere(func(folder, file int) bool { return wanted(in.startupBytes + in.sweep.Of[folder][file].Bytes) })
 }

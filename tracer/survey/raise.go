@@ -20,7 +20,7 @@ func (in *inspection) raise(decisions []*tracer.Decision, at sighting) {
 		for _, concern := range in.survey.concernsOf(d) {
 			f := in.finding(d, concern, at)
 			switch {
-			case in.survey.leftOut(origin(d)):
+			case in.survey.leftOut(origin(d)) || in.survey.leftOut(concern.At.File):
 			case f.ID != tracer.FindingTruncated:
 				in.findings.add(f)
 			case cut != nil && d.Rule == cutBy && d.Status == tracer.Limit:
@@ -104,26 +104,24 @@ func (s *Survey) outsideRoot(d *tracer.Decision) (tracer.Concern, bool) {
 func (in *inspection) finding(d *tracer.Decision, concern tracer.Concern, at sighting) Finding {
 	f := in.newFinding(concern.ID, d, at)
 	f.Message, f.Fix = cmp.Or(concern.Message, d.Reason), cmp.Or(concern.Fix, d.Fix)
-	switch by := d.Importer(); {
-	case concern.At.Path != "":
-		f.Path, f.Line = concern.At.Path, max(concern.At.Line, 1)
-	case by != nil && !d.Status.Sent():
-		f.Path, f.Line = by.Path, max(by.Line, 1)
-	case d.Cut != nil:
-		f.Line = d.Cut.Line
-	}
+	where := placeOf(d, concern)
+	f.Path, f.Line = where.Path, max(where.Line, 1)
 	if concern.Message == "" && f.Path != d.Path && !strings.Contains(f.Message, d.Path) {
 		f.Message = "This concerns " + d.Path + ". " + f.Message
 	}
-	f.subject = subjectOf(d, concern, f)
+	if checks[f.ID].shared {
+		f.Path = in.survey.writtenAt(where.File)
+	}
+	f.subject = in.survey.subjectOf(d, concern, f)
 	if f.grouped = concern.Grouped; f.grouped {
 		f.Files = []string{d.Path}
 	}
 	if at.cwd != in.survey.root {
 		f.Severity = cmp.Or(checks[f.ID].fromSubfolder, f.Severity)
-		f.Message = "Launched in " + in.survey.project.Show(at.cwd) + ": " + f.Message
-	} else if f.ID == tracer.FindingTruncated {
-		f.Message = "Launched at the root: " + f.Message
+	}
+	f.Message = in.survey.circumstances(f.ID, d, at) + f.Message
+	if d.Status == tracer.Missing && in.survey.mayComeLater(d.File.Real) {
+		f.Severity, f.Fix = Note, "nothing, if a build, a submodule or each person supplies the file"
 	}
 	if concern.Minor {
 		f.Severity = Note
@@ -131,18 +129,55 @@ func (in *inspection) finding(d *tracer.Decision, concern tracer.Concern, at sig
 	return f
 }
 
-func subjectOf(d *tracer.Decision, concern tracer.Concern, f Finding) string {
+// placeOf is where to make the change.
+func placeOf(d *tracer.Decision, concern tracer.Concern) tracer.Location {
+	switch by := d.Importer(); {
+	case concern.At.Path != "":
+		return concern.At
+	case by != nil && !d.Status.Sent():
+		return *by
+	case d.Cut != nil:
+		return d.At(d.Cut.Line)
+	}
+	return d.At(1)
+}
+
+// writtenAt shows the file that holds a path's text, so that its links give no findings of their own.
+func (s *Survey) writtenAt(file string) string {
+	if found := s.project.Files.Stat(file); found.Kind == snapshot.Regular && snapshot.Within(s.root, found.Real) {
+		file = found.Real
+	}
+	return s.project.Show(file)
+}
+
+// circumstances opens a message with the launch folder and the target, where they matter.
+func (s *Survey) circumstances(id tracer.FindingID, d *tracer.Decision, at sighting) string {
+	launch := "Launched in " + s.project.Show(at.cwd)
+	if at.cwd == s.root {
+		launch = "Launched at the root"
+	}
+	_, isFolder := s.folderAt[at.target]
+	switch {
+	case id == tracer.FindingTruncated && d.Timing == tracer.Lazy && !isFolder:
+		return launch + ", and reading " + s.project.Show(at.target) + ": "
+	case id == tracer.FindingTruncated || at.cwd != s.root:
+		return launch + ": "
+	}
+	return ""
+}
+
+func (s *Survey) subjectOf(d *tracer.Decision, concern tracer.Concern, f Finding) string {
 	switch {
 	case concern.Grouped:
 		return ""
 	case f.ID == tracer.FindingOutsideRoot:
 		return concern.Message
 	case f.ID == tracer.FindingImportDropped:
-		return d.Path + " " + string(d.Status)
+		return s.writtenAt(d.File.Path) + " " + string(d.Status)
 	case f.ID == tracer.FindingSettingsIgnored:
 		return strings.Map(withoutDigits, f.Message) // it names the key, but may cite a line
 	}
-	return d.Path
+	return s.writtenAt(d.File.Path)
 }
 
 func withoutDigits(r rune) rune {

@@ -1,8 +1,11 @@
 package survey
 
 import (
+	"cmp"
 	"fmt"
 	"hash/maphash"
+	"path"
+	"strings"
 
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/words"
@@ -15,23 +18,48 @@ var textSeed = maphash.MakeSeed()
 
 // repeats is the working memory of findRepeats.
 type repeats struct {
-	fingerprints map[string]uint64 // by real path
+	fingerprints map[sentText]uint64
 	first        map[uint64]*tracer.Decision
 	reported     map[string]bool
+	// habits holds the first finding for each pair of file names, such as a CLAUDE.md that imports its AGENTS.md.
+	habits map[[2]string]*Finding
 }
 
-// fingerprint is equal for files with the same bytes.
+func newRepeats() repeats {
+	return repeats{map[sentText]uint64{}, map[uint64]*tracer.Decision{}, map[string]bool{}, map[[2]string]*Finding{}}
+}
+
+type sentText struct {
+	real  string
+	bytes int
+}
+
+// fingerprint is equal for decisions that send the same text.
 func (in *inspection) fingerprint(d *tracer.Decision) uint64 {
-	sum, known := in.repeats.fingerprints[d.File.Real]
-	if !known {
-		text, err := in.session.Source(*d)
-		if err != nil {
-			text = d.File.Real
-		}
-		sum = maphash.String(textSeed, text)
-		in.repeats.fingerprints[d.File.Real] = sum
+	key := sentText{d.File.Real, d.BytesIncluded}
+	if sum, known := in.repeats.fingerprints[key]; known {
+		return sum
 	}
-	return sum
+	text, err := in.session.Source(*d)
+	if err != nil {
+		text = d.File.Real
+	}
+	var hash maphash.Hash
+	hash.SetSeed(textSeed)
+	number, stripped := 0, d.Stripped
+	for line := range strings.Lines(text) {
+		if number++; d.Cut != nil && number > d.Cut.Line {
+			break
+		}
+		for len(stripped) > 0 && stripped[0].Last < number {
+			stripped = stripped[1:]
+		}
+		if len(stripped) == 0 || number < stripped[0].First {
+			hash.WriteString(line)
+		}
+	}
+	in.repeats.fingerprints[key] = hash.Sum64()
+	return hash.Sum64()
 }
 
 // findRepeats notes text that one answer sends more than once.
@@ -54,12 +82,27 @@ func (in *inspection) findRepeats(decisions []*tracer.Decision, at sighting) {
 			continue
 		}
 		in.repeats.reported[d.Path] = true
-		f := in.newFinding(tracer.FindingSentTwice, d, at)
-		f.Message = fmt.Sprintf("%s sends this text twice, %s and %s, which wastes %s.", in.session.Client().DisplayName,
-			route(first), route(d), words.Count(d.BytesIncluded, "byte"))
-		f.Fix = "drop one of the two routes, unless another client depends on it"
-		in.findings.add(f)
+		in.reportRepeat(first, d, at)
 	}
+}
+
+func (in *inspection) reportRepeat(first, again *tracer.Decision, at sighting) {
+	var habit [2]string
+	if by := cmp.Or(again.Importer(), first.Importer()); by != nil && path.Dir(by.Path) == path.Dir(again.Path) {
+		habit = [2]string{path.Base(by.Path), path.Base(again.Path)}
+		if known := in.repeats.habits[habit]; known != nil {
+			known.Files = append(known.Files, again.Path)
+			return
+		}
+	}
+	f := in.newFinding(tracer.FindingSentTwice, again, at)
+	f.Message = fmt.Sprintf("%s sends this text twice, %s and %s, which wastes %s.", in.session.Client().DisplayName,
+		route(first), route(again), words.Count(again.BytesIncluded, "byte"))
+	f.Fix = "drop one of the two routes, unless another client depends on it"
+	if habit[0] != "" {
+		f.Fix = fmt.Sprintf("make %s a link to %s if it holds nothing else, or accept the cost if another client depends on the import", habit[0], habit[1])
+	}
+	in.repeats.habits[habit] = in.findings.add(f)
 }
 
 func route(d *tracer.Decision) string {

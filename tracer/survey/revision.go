@@ -75,7 +75,7 @@ func asInputError(err error) error {
 // A revision that cannot be read is a [tracer.InputError].
 func Since(ctx context.Context, project *tracer.Project, options Options, revision string) (fresh []Finding, err error) {
 	err = compare(ctx, project, options, revision, "", func(before, after side) error {
-		fresh = freshFindings(after.findings, before.findings)
+		fresh, _ = changedFindings(before, after)
 		return nil
 	})
 	return fresh, err

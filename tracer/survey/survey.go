@@ -66,7 +66,7 @@ func Run(ctx context.Context, project *tracer.Project, options Options) (*Survey
 	if err != nil {
 		return nil, err
 	}
-	return sweepTree(ctx, project, newTree(project.Root, folders, options.Config), options)
+	return sweepTree(ctx, project, newTree(project, folders, options.Config), options)
 }
 
 func sweepTree(ctx context.Context, project *tracer.Project, files *tree, options Options) (*Survey, error) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
 )
 
@@ -16,10 +17,13 @@ type tree struct {
 	files    int
 	// left are the topmost paths left out, nested repositories included.
 	left map[string]snapshot.Kind
+	// linked are the names of the links to folders. These are no files, but a client may still look through one.
+	linked map[string]bool
 }
 
-func newTree(root string, walked []snapshot.Folder, config Config) *tree {
-	t := &tree{root: root, folderAt: make(map[string]int, len(walked)), left: map[string]snapshot.Kind{}}
+func newTree(project *tracer.Project, walked []snapshot.Folder, config Config) *tree {
+	root := project.Root
+	t := &tree{root: root, folderAt: make(map[string]int, len(walked)), left: map[string]snapshot.Kind{}, linked: map[string]bool{}}
 	ignored := func(p string) bool {
 		rel, _ := snapshot.Rel(root, p)
 		return config.ignores(rel)
@@ -28,23 +32,29 @@ func newTree(root string, walked []snapshot.Folder, config Config) *tree {
 		if _, reached := t.folderAt[path.Dir(folder.Path)]; folder.Path != root && (!reached || ignored(folder.Path)) {
 			continue
 		}
-		if len(config.Ignore) > 0 {
-			folder.Files = slices.DeleteFunc(folder.Files, func(file snapshot.Entry) bool {
-				leave := ignored(snapshot.Child(folder.Path, file.Name))
-				if leave {
-					folder.Ignored = append(folder.Ignored, file)
-				}
-				return leave
-			})
+		for _, entry := range folder.Ignored {
+			t.left[snapshot.Child(folder.Path, entry.Name)] = entry.Kind
 		}
+		folder.Files = slices.DeleteFunc(folder.Files, func(file snapshot.Entry) bool {
+			if len(config.Ignore) == 0 && file.Kind != snapshot.Symlink {
+				return false
+			}
+			switch p := snapshot.Child(folder.Path, file.Name); {
+			case ignored(p):
+				t.left[p] = file.Kind
+			case file.Kind == snapshot.Symlink && project.Files.Stat(p).Kind == snapshot.Directory:
+				t.linked[file.Name] = true
+			default:
+				return false
+			}
+			folder.Ignored = append(folder.Ignored, file)
+			return true
+		})
 		t.folderAt[folder.Path] = len(t.folders)
 		t.folders = append(t.folders, folder)
 		t.files += len(folder.Files)
 	}
 	for _, folder := range t.folders {
-		for _, entry := range folder.Ignored {
-			t.left[snapshot.Child(folder.Path, entry.Name)] = entry.Kind
-		}
 		for _, name := range folder.Folders {
 			if _, kept := t.folderAt[snapshot.Child(folder.Path, name)]; !kept {
 				t.left[snapshot.Child(folder.Path, name)] = snapshot.Directory

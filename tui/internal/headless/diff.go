@@ -112,7 +112,7 @@ func clientChange(c survey.ClientDiff, surveyed int) string {
 	case len(c.Files) == 0:
 		return "no change"
 	case c.Paths == 0:
-		return "no change when launched at the root"
+		return "no path is affected when launched at the root"
 	}
 	return fmt.Sprintf("%s of %s affected, by %s bytes each", words.Number(c.Paths), words.Count(surveyed, "path"), byteChange(c))
 }
@@ -137,6 +137,9 @@ func fileChange(f survey.FileChange) string {
 	}
 	if f.Cwd != "" {
 		return what + ", when launched in its subfolder"
+	}
+	if f.Paths == 0 {
+		return what
 	}
 	return what + ", for " + words.Count(f.Paths, "path")
 }
