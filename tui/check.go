@@ -23,7 +23,7 @@ clients, budgets, ignored paths and severities.`,
   ruletrace check --fail-on error --format sarif > ruletrace.sarif`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			project, _, err := a.openTarget(optional(args, 0))
+			project, _, err := a.openExisting(optional(args, 0))
 			if err != nil {
 				return err
 			}

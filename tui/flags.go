@@ -148,6 +148,16 @@ func (a *app) openTarget(typed string) (*tracer.Project, tracer.Target, error) {
 	return project, target, err
 }
 
+// openExisting is openTarget for a command to which a path that is still to be made means nothing.
+func (a *app) openExisting(typed string) (*tracer.Project, tracer.Target, error) {
+	a.flags.request.New = true // so that the advice is ours
+	project, target, err := a.openTarget(typed)
+	if err == nil && target.New {
+		err = tracer.BadInput("%s does not exist (looked for %s); check the spelling", typed, snapshot.ToOS(target.Path))
+	}
+	return project, target, err
+}
+
 // must is for errors that only a mistake in this package can cause.
 func must(err error) {
 	if err != nil {

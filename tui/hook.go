@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/ruletrace/ruletrace/profiles/codex"
 	"github.com/ruletrace/ruletrace/profiles/codex/hook"
+	"github.com/ruletrace/ruletrace/theme"
 )
 
 const hookName = "hook"
@@ -47,7 +49,12 @@ Add this to ~/.codex/config.toml, and approve it with /hooks in Codex:
 			}
 		},
 	}
-	cmd.SetFlagErrorFunc(func(*cobra.Command, error) error { return nil })
+	cmd.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		if explain { // a person is asking, not Codex
+			fmt.Fprintf(a.stdout, "%s. Put the command in quotes, as in: ruletrace hook --explain \"rg -n TODO src\"\n", theme.Safe(err.Error()))
+		}
+		return nil
+	})
 	cmd.Flags().BoolVar(&explain, "explain", false, "print what the hook would do for COMMAND, and why")
 	cmd.Flags().BoolVar(&rtk, "rtk", false, "deny commands that have a certain RTK equivalent, and name it")
 	a.addTraceFlags(cmd)

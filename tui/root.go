@@ -50,10 +50,28 @@ Exit codes: 0 complete, 1 complete with warnings, 2 bad invocation, 3 internal f
 		a.scanCommand(), a.reachCommand(), a.checkCommand(), a.diffCommand(),
 		a.profilesCommand(), a.hookCommand(),
 	)
+	addCompletions(root)
 	for _, cmd := range append(root.Commands(), root) {
 		cmd.Flags().SortFlags = false
 	}
 	return root
+}
+
+// addCompletions adds cobra's own command, with mistakes in its arguments reported as ours are.
+func addCompletions(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	completion, _, err := root.Find([]string{"completion"})
+	must(err)
+	usage := tracer.BadInput("name one shell, as in: ruletrace completion bash (or zsh, fish, powershell)")
+	completion.Args, completion.RunE = cobra.ArbitraryArgs, func(*cobra.Command, []string) error { return usage }
+	for _, shell := range completion.Commands() {
+		shell.Args = func(_ *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return usage
+			}
+			return nil
+		}
+	}
 }
 
 func (a *app) runRoot(cmd *cobra.Command, args []string) error {

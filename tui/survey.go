@@ -57,7 +57,7 @@ func (a *app) scanCommand() *cobra.Command {
   ruletrace scan ~/src/shop --format json`,
 		Args: arguments(0, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			project, _, err := a.openTarget(optional(args, 0))
+			project, _, err := a.openExisting(optional(args, 0))
 			if err != nil {
 				return err
 			}
@@ -84,7 +84,7 @@ func (a *app) reachCommand() *cobra.Command {
   ruletrace reach services/billing/AGENTS.md --format json`,
 		Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			project, file, err := a.openTarget(args[0])
+			project, file, err := a.openExisting(args[0])
 			if err != nil {
 				return err
 			}
