@@ -13,10 +13,11 @@ import (
 
 // answers are what has been read so far. The functions that read are in this file and in survey.go.
 type answers struct {
-	project  query[projectQuestion, *tracer.Project]
-	listings query[listingQuestion, listing]
-	matrix   query[matrixQuestion, *tracer.Matrix]
-	source   query[sourceQuestion, *document]
+	project    query[projectQuestion, *tracer.Project]
+	listings   query[listingQuestion, listing]
+	matrix     query[matrixQuestion, *tracer.Matrix]
+	source     query[sourceQuestion, *document]
+	launchable query[launchQuestion, string]
 	surveying
 
 	listed map[string]bool     // the folders listed from the current snapshot
@@ -40,6 +41,7 @@ func (m *Model) sync() {
 	if unlisted := m.unlistedFolders(); unlisted != "" {
 		m.listings.want(m, listingQuestion{project, unlisted}, m.list, m.takeListing)
 	}
+	m.launchable.want(m, launchQuestion{project, m.cwd}, nearestFolder, m.leaveDeletedFolder)
 	m.matrix.want(m, matrixQuestion{project, m.cwd, m.files.Selected()}, m.trace, m.rebuildMatrix)
 	m.syncSurvey()
 	if selected, ok := m.grid.selection(); ok && selected.decision() != nil {

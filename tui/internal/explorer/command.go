@@ -40,6 +40,8 @@ func (m *Model) invocation() invocation {
 		call.verb, call.clients, call.oneClient = "context", one, true
 	case scope == keys.Why && selected.decision() != nil:
 		call = invocation{"explain", selected.cwd, &selected.target, one, true}
+	case scope == keys.Why:
+		call.verb, call.clients, call.oneClient = "explain", one, true
 	case scope == keys.Findings:
 		call.verb, call.target = "check", nil
 	case m.files.reachOf != "":

@@ -24,7 +24,8 @@ func TestANarrowScreenStillSaysWhatAndWhy(t *testing.T) {
 	d := scene{request: tracer.Request{Root: root, Target: "main.go"}, width: 80, height: 24}.open(t)
 	d.sees("AGENTS.md ...◌ shad…...refuses", "✗ pars…")
 	d = scene{request: tracer.Request{Root: monorepo}, width: 80, height: 24}.open(t).find("invoice.go").hit("tab", "l", "jjjjj")
-	d.sees("NOT READ", "Fix add", "Source code.claude.com/", "Rule claude/agents-fallback")
+	d.sees("NOT READ", "Fix add", "Source code.claude.com/", "Rule claude/agents-fallback").lacks("@AGENTS.md …")
+	d.hit("h", "c").sees("◐ TRUNCATED", "Source github.com/", "Rule codex/budget-cut")
 }
 
 func TestTheDrillDownGetsTheRowsThatTheMatrixLeaves(t *testing.T) {
@@ -51,7 +52,9 @@ func TestOnlyDifferences(t *testing.T) {
 func TestEmptyMatrixSaysWhereClientsLook(t *testing.T) {
 	explore(t, folderOf(t, "main.go", "")).sees("no findings").
 		hit("j").sees("No instruction file bears on this path.", "Where the clients look", "Codex CLI: ").
-		hit("tab", "enter", "o").sees("No other file caused this").
+		hit("tab", "enter").sees("╭ Where the clients look", "Copilot CLI: ").
+		hit("y").awaits("ruletrace explain main.go --client codex").
+		hit("o").sees("No other file caused this").
 		hit("t").sees("Codex CLI gets no instructions here.")
 }
 

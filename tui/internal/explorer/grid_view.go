@@ -46,7 +46,7 @@ func (m *Model) measureMatrix(r layout.Rect) matrixShape {
 		width = wordedColumn
 	}
 	if room-clients*wordedColumn < leastNames {
-		width = min(compactColumn, max(room*3/4/clients, 2))
+		width = min(max((room-fairNames)/clients, compactColumn), wordedColumn-1, max(room*3/4/clients, 2))
 	}
 	s := matrixShape{width: r.Width, names: room, rows: r.Height - 1, worded: width >= wordedColumn, totals: r.Height >= fixedRows+leastFileRows}
 	for column := range clients {

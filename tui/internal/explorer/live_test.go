@@ -52,6 +52,13 @@ func TestOverviewFollowsAFolderThatIsMadeFirst(t *testing.T) {
 	d.awaits("api/AGENTS.md ↳ subfolder")
 }
 
+func TestADeletedLaunchFolderIsLeft(t *testing.T) {
+	root := folderOf(t, "a/b/AGENTS.md", "Test.\n")
+	d := explore(t, root).find("AGENTS.md").hit("c").sees("launch folder: a/b")
+	must(t, os.RemoveAll(filepath.Join(root, "a/b")))
+	d.awaits("a/b is gone").sees("launch folder: a user files")
+}
+
 func TestWithoutWatchingAKeyReloads(t *testing.T) {
 	root := folderOf(t, "AGENTS.md", "12345")
 	d := explore(t, root)

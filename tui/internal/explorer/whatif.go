@@ -1,9 +1,12 @@
 package explorer
 
 import (
+	"context"
 	"path"
 	"slices"
 
+	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tracer/snapshot"
 	"github.com/ruletrace/ruletrace/tui/internal/explorer/tree"
 )
 
@@ -35,4 +38,25 @@ func (m *Model) launchHere() {
 	}
 	m.grid.changed = nil
 	m.cwd = dir
+}
+
+type launchQuestion struct {
+	project *tracer.Project
+	cwd     string
+}
+
+// nearestFolder is the launch folder or, if that has been deleted, the nearest above it.
+func nearestFolder(_ context.Context, q launchQuestion) string {
+	dir := q.cwd
+	for dir != q.project.Root && snapshot.Within(q.project.Root, dir) && q.project.Files.Stat(dir).Kind != snapshot.Directory {
+		dir = path.Dir(dir)
+	}
+	return dir
+}
+
+func (m *Model) leaveDeletedFolder() {
+	if gone, dir := m.launchable.question.cwd, m.launchable.answer; gone == m.cwd && dir != gone {
+		m.cwd = dir
+		m.warn("%s is gone, so the launch folder is now %s", m.show(gone), m.show(dir))
+	}
 }

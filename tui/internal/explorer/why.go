@@ -95,7 +95,7 @@ func (m *Model) whySheets(width int) (facts, file pager.Sheet) {
 		}
 		return pager.Of(rows), pager.Sheet{}
 	}
-	rows := append(m.explain(selected, width), m.grounds(selected, width)...)
+	rows := append(m.explain(selected, width).rows, m.grounds(selected, width)...)
 	if doc := m.selectedSource(); doc != nil {
 		file = doc.sheet(m.ink, marksOf(selected.decision()), width)
 	}
@@ -146,7 +146,7 @@ type whyPage struct {
 }
 
 func (m *Model) openWhy() {
-	if _, ok := m.grid.selection(); ok {
+	if m.grid.matrix != nil {
 		m.focus = layout.OnMatrix
 		m.open(&whyPage{})
 	}
