@@ -47,23 +47,8 @@ func (d Decision) OverOurLimit(what string, args ...any) Decision {
 func headingsFrom(text string, offset int) []string {
 	const maxHeadings, maxLength = 500, 120
 	var headings []string
-	fence, end := "", 0
-	for line := range strings.Lines(text) {
-		start := end
-		end += len(line)
-		line = strings.TrimRight(line, " \t\r\n")
-		marks := strings.TrimLeft(line, " \t")
-		switch {
-		case fence != "":
-			if strings.HasPrefix(marks, fence) && strings.Trim(marks, fence[:1]) == "" {
-				fence = ""
-			}
-		case strings.HasPrefix(marks, "```"), strings.HasPrefix(marks, "~~~"):
-			rest := strings.TrimLeft(marks, marks[:1])
-			if !strings.Contains(rest, "`") {
-				fence = marks[:len(marks)-len(rest)]
-			}
-		case start+len(line) > offset && strings.HasPrefix(line, "#") && len(headings) < maxHeadings:
+	for start, line := range words.Unfenced(text) {
+		if start+len(line) > offset && strings.HasPrefix(line, "#") && len(headings) < maxHeadings {
 			if title, ok := strings.CutPrefix(strings.TrimLeft(line, "#"), " "); ok {
 				headings = append(headings, words.Clip(strings.TrimSpace(title), maxLength))
 			}

@@ -1,4 +1,5 @@
-// Package words writes the figures and lists that explanations are made of, the same way everywhere.
+// Package words writes the figures and lists that explanations are made of, the same way everywhere, and finds
+// the lines that they cite.
 package words
 
 import (
@@ -68,26 +69,6 @@ func Clip(text string, most int) string {
 		most--
 	}
 	return text[:most] + "…"
-}
-
-// LineAt is the line, counted from 1, that holds the byte at offset.
-func LineAt(text string, offset int) int {
-	return 1 + strings.Count(text[:min(offset, len(text))], "\n")
-}
-
-// IsUTF16 recognises UTF-16 by its byte order mark or, lacking one, by the NULs beside its ASCII letters.
-func IsUTF16(text string) bool {
-	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
-		return true
-	}
-	var nuls [2]int
-	sample := text[:min(len(text), 256)]
-	for i := range len(sample) {
-		if sample[i] == 0 {
-			nuls[i%2]++
-		}
-	}
-	return min(nuls[0], nuls[1]) == 0 && max(nuls[0], nuls[1]) > len(sample)/4
 }
 
 // Nearest picks the option that a mistyped word most likely meant.

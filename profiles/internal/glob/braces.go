@@ -1,7 +1,5 @@
 package glob
 
-import ()
-
 // Braces is one dialect of brace expansion. The zero value nests, allows empty and single choices, and leaves
 // an unclosed brace as it is.
 type Braces struct {

@@ -1,0 +1,49 @@
+package words
+
+import (
+	"iter"
+	"strings"
+)
+
+// LineAt is the line, counted from 1, that holds the byte at offset.
+func LineAt(text string, offset int) int {
+	return 1 + strings.Count(text[:min(offset, len(text))], "\n")
+}
+
+// IsUTF16 recognises UTF-16 by its byte order mark or, lacking one, by the NULs beside its ASCII letters.
+func IsUTF16(text string) bool {
+	if strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff") {
+		return true
+	}
+	var nuls [2]int
+	sample := text[:min(len(text), 256)]
+	for i := range len(sample) {
+		if sample[i] == 0 {
+			nuls[i%2]++
+		}
+	}
+	return min(nuls[0], nuls[1]) == 0 && max(nuls[0], nuls[1]) > len(sample)/4
+}
+
+// Unfenced yields each line of Markdown that is outside code fences, with its offset and without its trailing space.
+func Unfenced(text string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		fence, end := "", 0
+		for line := range strings.Lines(text) {
+			start := end
+			end += len(line)
+			line = strings.TrimRight(line, " \t\r\n")
+			marks := strings.TrimLeft(line, " \t")
+			switch {
+			case fence != "":
+				if strings.HasPrefix(marks, fence) && strings.Trim(marks, fence[:1]) == "" {
+					fence = ""
+				}
+			case strings.HasPrefix(marks, "~~~"), strings.HasPrefix(marks, "```") && !strings.Contains(strings.TrimLeft(marks, "`"), "`"):
+				fence = marks[:len(marks)-len(strings.TrimLeft(marks, marks[:1]))]
+			case !yield(start, line):
+				return
+			}
+		}
+	}
+}
