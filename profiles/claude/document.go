@@ -25,8 +25,8 @@ type document struct {
 	unixLines bool
 
 	mentions []imports.Mention
-	// doubtful are the mentions that the author hardly meant as imports, such as those in a list item's code span.
-	doubtful map[imports.Mention]bool
+	// odd holds the tokens of the mentions that are lost, or doubtful: hardly meant as imports, as in a list item's code span.
+	odd map[imports.Mention]token
 	// unscanned is set when a limit of ours leaves the comments and the imports unknown.
 	unscanned error
 }
@@ -86,11 +86,11 @@ func (doc *document) place(tokens []token, body int) {
 	for _, t := range tokens {
 		mention := imports.Mention{Path: t.path, Start: body + t.start, End: body + t.end, Line: lines.At(body + t.start)}
 		doc.mentions = append(doc.mentions, mention)
-		if t.doubtful {
-			if doc.doubtful == nil {
-				doc.doubtful = map[imports.Mention]bool{}
+		if t.doubtful || t.lost {
+			if doc.odd == nil {
+				doc.odd = map[imports.Mention]token{}
 			}
-			doc.doubtful[mention] = true
+			doc.odd[mention] = t
 		}
 	}
 }

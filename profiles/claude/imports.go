@@ -35,12 +35,18 @@ func (w *importWalk) Judge(n *imports.Node) {
 		n.Decision = w.Consider(w.Visit(file.Path), tracer.KindImport, ruleImportOrder)
 		n.Decision.ImportedBy = chain
 	}
-	if n.Prose = n.Prose || importer.doc.doubtful[n.Mention] && n.Decision.File.Kind != snapshot.Regular; n.Prose {
+	odd, isOdd := importer.doc.odd[n.Mention]
+	isNoImport := odd.lost && (odd.doubtful || n.Decision.File.Outside || w.earlier(n.Decision.File.Real) != nil)
+	if n.Prose = n.Prose || isNoImport || isOdd && n.Decision.File.Kind != snapshot.Regular; n.Prose {
 		return
 	}
 	e := &entry{Decision: n.Decision, name: n.Decision.File.Path, top: importer.top, importer: importer, origin: importer.origin}
 	w.entries[n] = e
-	if !w.isRepeat(n, e) && !w.hides(e) && !w.isOutOfBounds(e) && !w.isNoFile(e) && w.isReadable(e) && !w.isTooDeep(n, e) {
+	if odd.lost {
+		e.Decision = e.Under(ruleImportToken).
+			Skip(tracer.Excluded, "Punctuation follows its name on line %d of %s, and Claude Code then imports only .md files.", n.Mention.Line, importer.Path).
+			WithFix("put a space after the name").Raise(tracer.Concern{ID: tracer.FindingImportDropped})
+	} else if !w.isRepeat(n, e) && !w.hides(e) && !w.isOutOfBounds(e) && !w.isNoFile(e) && w.isReadable(e) && !w.isTooDeep(n, e) {
 		w.parse(e, w.from, reasonToImport(importer, n.Mention))
 	}
 	n.Decision = e.Decision
@@ -165,7 +171,7 @@ func (w *importWalk) flatten(root *imports.Node) []*entry {
 func excuseDropped(entries []*entry) {
 	var sent map[string]*entry
 	for _, e := range entries {
-		if e.Status != tracer.ImportDepth && (e.Status != tracer.Excluded || e.Rule != ruleImportOutside) {
+		if e.Status != tracer.ImportDepth && (e.Status != tracer.Excluded || e.Rule != ruleImportOutside && e.Rule != ruleImportToken) {
 			continue
 		}
 		if sent == nil {

@@ -135,7 +135,7 @@ func withRaw(raw, parsed []token) []token {
 		switch {
 		case !found:
 			raw[i].doubtful = true
-		case parsed[at].path == raw[i].path:
+		case parsed[at].path == raw[i].path && parsed[at].lost == raw[i].lost:
 			parsed[at].path = ""
 		case extension(parsed[at].path) == "":
 			parsed[at].doubtful = true

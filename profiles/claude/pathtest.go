@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/ruletrace/ruletrace/profiles/internal/chars"
 	"github.com/ruletrace/ruletrace/profiles/internal/glob"
 	"github.com/ruletrace/ruletrace/tracer"
 	"github.com/ruletrace/ruletrace/tracer/snapshot"
@@ -39,7 +40,7 @@ func compileLine(text string) (line ignoreLine, err error) {
 	if text == "" {
 		return line, nil
 	}
-	if last := text[len(text)-1]; isLetter(rune(last)) || '0' <= last && last <= '9' {
+	if last := text[len(text)-1]; chars.IsAlphanumeric(rune(last)) {
 		line.ending = last
 	}
 	if text = strings.TrimPrefix(text, "/"); !anchored {

@@ -71,8 +71,8 @@ var (
 		"A file is sent whole and then its imports, depth first, up to four hops deep and each real file once.",
 		"import-order-cycles-and-duplicates", "import-depth-limit", "import-from-lazy-file", "import-of-seen-rule-and-links")
 	ruleImportToken = catalogue.Observed("import-token", memoryGuide,
-		"An import is an @ after white space, up to the next space or #, and loses closing punctuation only if it has an extension.",
-		"import-token-syntax", "import-trailing-punctuation")
+		"An import is an @ after white space, up to the next space or #, and closing punctuation loses it unless it ends in .md.",
+		"import-token-syntax", "import-trailing-punctuation", "import-punctuation-needs-md")
 	ruleImportContext = catalogue.Documented("import-context", memoryGuide,
 		"Imports are found in CommonMark text and not in code or HTML, except that a list item's source is scanned too.",
 		"import-markdown-context", "import-in-list-items", "import-text-runs")
@@ -127,7 +127,7 @@ var differences = []tracer.Difference{
 	{Documented: "An import is read before the rest of its importer.", Observed: "It comes after the whole of its importer.", Rule: ruleImportOrder},
 	{Documented: "Imports are skipped in code spans.", Observed: "In a list item they are found there too, if a space precedes the @.", Rule: ruleImportContext},
 	{Documented: "Any file can be imported.", Observed: "Only listed extensions load: .mdx, .mdc and .jsonc, among others, do not.", Rule: ruleTextExtensions},
-	{Documented: "An import can stand anywhere in a sentence.", Observed: "One without an extension is lost before punctuation, as in \"@README, then\".", Rule: ruleImportToken},
+	{Documented: "An import can stand anywhere in a sentence.", Observed: "One that does not end in .md is lost before punctuation, as in \"see @package.json, then\".", Rule: ruleImportToken},
 	{Documented: "The imports of files above the launch folder load, and approval enables outside ones.", Observed: "From a subfolder the root's own imports count as outside, and approval never reaches nested CLAUDE files.", Rule: ruleImportOutside},
 	{Documented: "Any CLAUDE file turns AGENTS.md off.", Observed: "Only one that loads does: not a blank, excluded or dangling one.", Rule: ruleAgentsFallback},
 	{Documented: "Files up to 4 MiB load whole, and a nested AGENTS.md at any size.", Observed: "A file that a read adds is cut at 150,000 characters, and a nested AGENTS.md at about 100,000.", Rule: ruleSize},

@@ -14,6 +14,8 @@ type token struct {
 	span
 	path     string
 	doubtful bool
+	// lost says that the client drops it, because of the punctuation after it.
+	lost bool
 }
 
 // tokensIn finds the imports in a run of text that lies at offset.
@@ -30,8 +32,8 @@ func tokensIn(run string, offset int) []token {
 			continue
 		}
 		from += tokenLength(run[from:])
-		if file, ok := importPath(run[at+1 : from]); ok {
-			tokens = append(tokens, token{span: span{offset + at, offset + from}, path: chars.Decode(file)})
+		if file, lost, ok := importPath(run[at+1 : from]); ok {
+			tokens = append(tokens, token{span: span{offset + at, offset + from}, path: chars.Decode(file), lost: lost})
 		}
 	}
 }
@@ -47,14 +49,15 @@ func tokenLength(text string) int {
 	return len(text)
 }
 
-func importPath(written string) (file string, ok bool) {
+func importPath(written string) (file string, lost, ok bool) {
 	written, _, _ = strings.Cut(written, "#")
 	written = strings.ReplaceAll(written, `\ `, " ")
 	file = strings.TrimRight(written, ".,;:!?)]}")
-	if file == "" || file != written && extension(file) == "" {
-		return "", false
+	if file == "" {
+		return "", false, false
 	}
-	return file, strings.HasPrefix(file, "~/") || chars.IsAlphanumeric(rune(file[0])) || strings.Contains("._-/", file[:1])
+	lost = file != written && !strings.EqualFold(path.Ext(file), ".md")
+	return file, lost, strings.HasPrefix(file, "~/") || chars.IsAlphanumeric(rune(file[0])) || strings.Contains("._-/", file[:1])
 }
 
 // extension has its dot. A name that only starts with one, like .env, has none.

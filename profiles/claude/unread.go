@@ -49,11 +49,23 @@ func (c *client) otherName(d tracer.Decision, owner, name string) tracer.Decisio
 	if !isTextType(name) || strings.Count(name, "/") > 1 {
 		return d
 	}
-	host := c.Show(path.Join(owner, claudeFile))
-	if !c.Files.Stat(path.Join(owner, claudeFile)).Exists() && c.Files.Stat(path.Join(owner, agentsFile)).Exists() && c.readsAgents() {
-		host = c.Show(path.Join(owner, agentsFile)) // a new CLAUDE.md would turn this one off
+	host := c.Files.Stat(path.Join(owner, claudeFile))
+	if agents := c.Files.Stat(path.Join(owner, agentsFile)); !host.Exists() && agents.Exists() && c.readsAgents() {
+		host = agents // a new CLAUDE.md would turn this one off
 	}
-	return d.WithFix("put the line @%s in %s", strings.ReplaceAll(name, " ", `\ `), host)
+	return c.importFrom(host, d)
+}
+
+// importFrom gives the fix of importing a file. An import starts from the folder of its host's real file.
+func (c *client) importFrom(host snapshot.File, d tracer.Decision) tracer.Decision {
+	if host.Outside || d.File.Outside {
+		return d
+	}
+	from := path.Dir(host.Real)
+	shared := commonFolder(from, d.File)
+	down, _ := snapshot.Rel(shared, d.File.Path)
+	up := strings.Repeat("../", len(snapshot.Chain(shared, from))-1)
+	return d.WithFix("put the line @%s in %s", strings.ReplaceAll(up+down, " ", `\ `), c.Show(host.Path))
 }
 
 // passedBy says why the client never looks in a folder, or gives nil if it does.
@@ -143,11 +155,7 @@ func (c *client) besideClaudeFiles(d tracer.Decision, own []*entry) tracer.Decis
 			return linked
 		}
 	}
-	from := path.Dir(own[0].File.Real)
-	shared := commonFolder(from, d.File)
-	down, _ := snapshot.Rel(shared, d.File.Path)
-	up := strings.Repeat("../", len(snapshot.Chain(shared, from))-1)
-	return d.WithFix("put the line @%s in %s", up+down, own[0].Path)
+	return c.importFrom(own[0].File, d)
 }
 
 // raiseHidden reports an AGENTS.md that lies below the CLAUDE file that turns it off, and would otherwise be sent.

@@ -169,8 +169,6 @@ func isAmbiguous(value string) bool {
 	return strings.Contains(value, " #") || strings.IndexByte(`!&|>"'`, value[0]) >= 0 || value[0] == '[' && !strings.HasSuffix(value, "]")
 }
 
-func isLetter(r rune) bool { return chars.IsLetter(r) }
-
 // lookUp finds a key of a mapping, or of those that it merges in with <<.
 func lookUp(mapping frontmatter.Value, name string) (frontmatter.Key, bool) {
 	if key, found := mapping.Get(name); found {
