@@ -28,6 +28,8 @@ func (disk) examine(p string) (facts, error) {
 	return found, nil
 }
 
+func (disk) committed(string) bool { return false }
+
 func kindOf(mode fs.FileMode) Kind {
 	switch {
 	case mode.IsRegular():

@@ -75,6 +75,8 @@ type Source interface {
 	// list and read must not leave the folder fence, whatever has changed since examine.
 	list(fence, dir string) ([]Entry, error)
 	read(fence, path string, limit int64) (string, error)
+	// committed reports whether the path comes out of a Git revision.
+	committed(path string) bool
 }
 
 // facts describe one path without following it.

@@ -57,6 +57,8 @@ func (m *Memory) examine(p string) (facts, error) {
 	return facts{}, fs.ErrNotExist
 }
 
+func (m *Memory) committed(string) bool { return false }
+
 func (m *Memory) list(_, dir string) ([]Entry, error) {
 	return slices.Clone(m.items[dir].entries), nil
 }

@@ -194,6 +194,11 @@ func (r *Revision) examine(p string) (facts, error) {
 	return facts{kind: Regular, size: size.(int64)}, nil
 }
 
+func (r *Revision) committed(p string) bool {
+	entry := r.lookup(p)
+	return entry.Kind != Absent && !entry.onDisk
+}
+
 func (r *Revision) list(fence, dir string) ([]Entry, error) {
 	stored, known := r.folders[dir]
 	if !known {

@@ -33,14 +33,14 @@ func (s *Snapshot) visit(n *node, each func(*node)) {
 
 // Saw reports whether the snapshot holds anything about this real path: asked is true if it was looked
 // up by name, and listed if its folder was listed, so that its coming or going matters.
-func (s *Snapshot) Saw(real string) (asked, listed bool) {
+func (s *Snapshot) Saw(realPath string) (asked, listed bool) {
 	at := s.top
-	for _, step := range Chain("/", real)[1:] {
+	for _, step := range Chain("/", realPath)[1:] {
 		at.mu.Lock()
 		next, known := at.children[path.Base(step)]
 		hasListing := at.entries != nil
 		at.mu.Unlock()
-		if step == real {
+		if step == realPath {
 			return known, hasListing
 		}
 		if !known || next.kind != Directory {

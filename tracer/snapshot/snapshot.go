@@ -42,6 +42,9 @@ type cache struct {
 	root    *node
 	held    atomic.Int64 // bytes of text kept
 	ignores sync.Map     // folder -> *ignoreRules
+
+	indexOnce sync.Once
+	index     []string // the paths in Git's index, read when an ignore file first hides something
 }
 
 // New takes a snapshot of source with the folder root as its boundary.
@@ -208,7 +211,7 @@ func (s *Snapshot) List(dir File) ([]Entry, error) {
 }
 
 // RootOnly reports whether root owns this real path and nobody else may write to it.
-func (s *Snapshot) RootOnly(real string) bool {
-	found, err := s.source.examine(real)
+func (s *Snapshot) RootOnly(realPath string) bool {
+	found, err := s.source.examine(realPath)
 	return err == nil && found.rootOnly
 }

@@ -16,7 +16,7 @@ type Folder struct {
 	Path    string
 	Folders []string // names, sorted
 	Files   []Entry  // sorted
-	Ignored []Entry  // what .gitignore and .git/info/exclude hide, sorted
+	Ignored []Entry  // what is untracked, and hidden by .gitignore or .git/info/exclude; sorted
 	// Nested says that the folder is a repository of its own below the root, such as a submodule.
 	Nested bool
 	Err    error
@@ -35,7 +35,7 @@ func (s *Snapshot) Browse(dir string) Folder {
 		switch {
 		case e.Name == ".git":
 			folder.Nested = prefix != "" && s.GitMarker(dir).Valid
-		case rules.matcher != nil && rules.matcher.MatchPath(prefix+e.Name, e.Kind == Directory):
+		case rules.matcher != nil && rules.matcher.MatchPath(prefix+e.Name, e.Kind == Directory) && !s.tracks(prefix+e.Name):
 			folder.Ignored = append(folder.Ignored, e)
 		case e.Kind == Directory:
 			folder.Folders = append(folder.Folders, e.Name)
@@ -53,7 +53,7 @@ func (s *Snapshot) Ignores(file string) bool {
 		return false
 	}
 	matcher := s.ignoreRules(path.Dir(file)).matcher
-	return matcher != nil && matcher.MatchPath(rel, false)
+	return matcher != nil && matcher.MatchPath(rel, false) && !s.tracks(rel)
 }
 
 // Walk browses the root and every folder below it that Git would, and returns them sorted by path. It never
