@@ -1,7 +1,6 @@
 package copilot
 
 import (
-	"errors"
 	"fmt"
 	"strings"
 
@@ -10,12 +9,9 @@ import (
 
 // parseYAML also refuses what only Copilot's parser does.
 func parseYAML(block string) (frontmatter.Value, error) {
-	value, err := frontmatter.Parse(block, firstBlockLine)
+	value, err := frontmatter.ParseWhole(block, firstBlockLine)
 	if err != nil {
 		return value, err
-	}
-	if frontmatter.Trailing(block) {
-		return value, errors.New("there is text after the end of the document")
 	}
 	value.Find(func(v frontmatter.Value) bool {
 		err = strictness(v)

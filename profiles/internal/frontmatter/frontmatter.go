@@ -54,34 +54,42 @@ type Key struct {
 }
 
 // Parse reads a block that begins at line firstLine of its file. Lines in the result are the file's.
+// It passes over any text after the block's first document.
 func Parse(block string, firstLine int) (Value, error) {
+	value, _, err := parse(block, firstLine)
+	return value, err
+}
+
+// ParseWhole is Parse for a stricter reader, which refuses text after the first document.
+func ParseWhole(block string, firstLine int) (Value, error) {
+	value, rest, err := parse(block, firstLine)
+	if err == nil && !errors.Is(rest.Decode(new(yaml.Node)), io.EOF) {
+		err = errors.New("there is text after the end of the document")
+	}
+	return value, err
+}
+
+func parse(block string, firstLine int) (Value, *yaml.Decoder, error) {
 	if len(block) > maxBytes {
-		return Value{}, ErrTooComplex
+		return Value{}, nil, ErrTooComplex
 	}
 	// The padding makes the parser's own messages count the file's lines.
-	document, _, err := firstDocument(strings.Repeat("\n", firstLine-1) + block)
+	document, rest, err := firstDocument(strings.Repeat("\n", firstLine-1) + block)
 	if err != nil {
 		if strings.Contains(err.Error(), "exceeded max depth") {
-			return Value{}, ErrTooComplex
+			return Value{}, nil, ErrTooComplex
 		}
-		return Value{}, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
+		return Value{}, nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	if len(document.Content) == 0 {
-		return Value{}, nil
+		return Value{}, rest, nil
 	}
 	var c converter
 	value := c.convert(document.Content[0], 0)
 	if c.values > maxValues {
-		return Value{}, ErrTooComplex
+		return Value{}, nil, ErrTooComplex
 	}
-	return value, nil
-}
-
-// Trailing reports text after a block's first document, which Parse passes over and stricter readers refuse.
-// Call it on a block that Parse accepts.
-func Trailing(block string) bool {
-	_, rest, _ := firstDocument(block)
-	return !errors.Is(rest.Decode(new(yaml.Node)), io.EOF)
+	return value, rest, nil
 }
 
 type converter struct{ values int }

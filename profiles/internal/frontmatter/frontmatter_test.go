@@ -29,8 +29,10 @@ func TestParseReadsYAML12(t *testing.T) {
 	if got := strings.Join(texts, " "); err != nil || got != `s?c/*.ts a/b c\/d 1_000` {
 		t.Errorf("got %s, %v", got, err)
 	}
-	if Trailing("") || Trailing(block) || !Trailing(block+"...\nmore\n") {
-		t.Error("Trailing mistakes the end of the document")
+	for text, whole := range map[string]bool{"": true, block: true, block + "...\nmore\n": false} {
+		if _, err := ParseWhole(text, 2); (err == nil) != whole {
+			t.Errorf("ParseWhole(%q) gives %v", text, err)
+		}
 	}
 }
 
