@@ -40,6 +40,7 @@ func makeRepository(b *testing.B, size benchrepo.Size) string {
 	if err := benchrepo.Make(dir, size); err != nil {
 		b.Fatal(err)
 	}
+	syscall.Sync() // or the kernel would still be writing the files out, on a core that the runs need
 	return dir
 }
 
