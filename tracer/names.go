@@ -21,6 +21,18 @@ func instructionNames(registry []Profile, options []Option) []Name {
 	return names
 }
 
+// lastBytesOf marks the bytes that such a file's name can end in, which rules most files out at a glance.
+func lastBytesOf(names []Name) (marked [256]bool) {
+	for _, name := range names {
+		for _, spelling := range []string{name.File, strings.ToLower(name.File), strings.ToUpper(name.File)} {
+			if spelling != "" {
+				marked[spelling[len(spelling)-1]] = true
+			}
+		}
+	}
+	return marked
+}
+
 func (n Name) fits(file string) bool {
 	if n.Tree && len(file) >= len(n.File) {
 		file = file[len(file)-len(n.File):]
@@ -31,6 +43,9 @@ func (n Name) fits(file string) bool {
 // Owner reports whether a file is named as some client names its instruction files, and gives the folder
 // that it belongs to: the project's root for .claude/rules/go.md.
 func (p *Project) Owner(dir, file string) (owner string, ok bool) {
+	if file == "" || !p.lastBytes[file[len(file)-1]] {
+		return "", false
+	}
 	for _, name := range p.names {
 		if !name.fits(file) {
 			continue

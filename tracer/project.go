@@ -19,6 +19,7 @@ type Project struct {
 	rootGiven bool
 	registry  []Profile
 	names     []Name
+	lastBytes [256]bool // of those names
 	memo      sync.Map
 	sessions  sync.Map // sessionKey -> func() *Session
 }
@@ -43,6 +44,7 @@ func (p *Project) Reopen(source snapshot.Source, includeUser bool) *Project {
 	}
 	fresh.Files = snapshot.New(source, p.Root).Admit(slices.Concat(p.request.Allow, p.request.AddDirs)...)
 	fresh.names = instructionNames(p.registry, p.request.Options)
+	fresh.lastBytes = lastBytesOf(fresh.names)
 	return fresh
 }
 

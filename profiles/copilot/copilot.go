@@ -65,10 +65,11 @@ type client struct {
 	scoped []*candidate
 	// offers keeps what each folder can add on a read.
 	offers map[string][]candidate
+	taken  claims // by the current Read
 }
 
 func (profile) Launch(l *tracer.Launch, r *tracer.Recorder) tracer.Reader {
-	c := &client{Launch: l, offers: map[string][]candidate{}}
+	c := &client{Launch: l, offers: map[string][]candidate{}, taken: claims{}}
 	c.root, c.home = c.findRoot(), c.findHome()
 	c.Visit(c.home)
 	c.sendGeneralFiles(r)

@@ -20,7 +20,8 @@ func (c *client) Read(target *tracer.Target, r *tracer.Recorder) {
 		}
 		return
 	}
-	taken := make(claims, len(c.scoped))
+	taken := c.taken
+	clear(taken)
 	for _, rule := range c.scoped {
 		taken.offer(rule, target, r)
 	}

@@ -107,6 +107,10 @@ func (t *anyPattern) In(dir string) (tracer.Cover, func(string) bool) {
 }
 
 func nameTest(wanted globs, unwanted []globs) func(string) bool {
+	if len(wanted) == 1 && len(unwanted) == 0 { // the usual rule, made for every folder
+		only := wanted[0]
+		return func(name string) bool { return only.MatchName(widen(name)) }
+	}
 	return func(name string) bool {
 		name = widen(name)
 		for _, set := range unwanted {

@@ -161,7 +161,8 @@ type overflows struct {
 }
 
 func (o overflows) In(dir string) (tracer.Cover, func(string) bool) {
+	sizeOf := o.Files.SizesIn(dir)
 	return tracer.CoverSome, func(name string) bool {
-		return o.resultSizeWithin(o.Files.Stat(snapshot.Child(dir, name)), o.room) > o.room
+		return !surelyFits(sizeOf(name), o.room) && o.resultSize(o.Files.Stat(snapshot.Child(dir, name))) > o.room
 	}
 }

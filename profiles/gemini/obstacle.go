@@ -90,5 +90,6 @@ func (root escaped) In(dir string) (tracer.Cover, func(string) bool) {
 type oversized struct{ *client }
 
 func (o oversized) In(dir string) (tracer.Cover, func(string) bool) {
-	return tracer.CoverSome, func(name string) bool { return o.Files.Stat(snapshot.Child(dir, name)).Size > maxTargetSize }
+	sizeOf := o.Files.SizesIn(dir)
+	return tracer.CoverSome, func(name string) bool { return sizeOf(name) > maxTargetSize }
 }

@@ -34,11 +34,15 @@ const (
 
 // resultSizeWithin is resultSize, except that a file which is sure to fit in room is not read, and counts as its size.
 func (c *client) resultSizeWithin(file snapshot.File, room int) int {
-	// At worst each byte is not UTF-8, and becomes three.
-	if size := int(min(file.Size, maxTargetSize)); 3*size+2*len(shortenedIntro) <= room {
-		return size
+	if surelyFits(file.Size, room) {
+		return int(min(file.Size, maxTargetSize))
 	}
 	return c.resultSize(file)
+}
+
+// surelyFits allows for the worst: that no byte is UTF-8, and each becomes three.
+func surelyFits(size int64, room int) bool {
+	return 3*int(min(size, maxTargetSize))+2*len(shortenedIntro) <= room
 }
 
 type resultKey string

@@ -20,6 +20,7 @@ type node struct {
 	mu       sync.Mutex
 	children map[string]*node // the names asked for, absent ones included
 	entries  *result[[]Entry]
+	sizes    []int64 // of the entries; unmeasured until asked for
 	text     *result[string]
 }
 
@@ -64,10 +65,35 @@ func (n *node) listed(name string) (entry Entry, settled bool) {
 	if n.entries == nil || n.entries.err != nil {
 		return Entry{}, false
 	}
-	if entry, found := find(n.entries.value, name); found {
-		return entry, true
+	if at, found := find(n.entries.value, name); found {
+		return n.entries.value[at], true
 	}
 	return Entry{}, !foldsCase
+}
+
+// sizeOf measures a regular file of the folder's listing. It declines any other name.
+func (n *node) sizeOf(source Source, name string) (size int64, listed bool) {
+	const unmeasured = -1
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	if n.entries == nil || n.children[name] != nil {
+		return 0, false
+	}
+	at, found := find(n.entries.value, name)
+	if !found || n.entries.value[at].Kind != Regular {
+		return 0, false
+	}
+	if n.sizes == nil {
+		n.sizes = slices.Repeat([]int64{unmeasured}, len(n.entries.value))
+	}
+	if n.sizes[at] == unmeasured {
+		examined, err := source.examine(Child(n.path, name))
+		if err != nil || examined.kind != Regular {
+			return 0, false
+		}
+		n.sizes[at] = examined.size
+	}
+	return n.sizes[at], true
 }
 
 func (n *node) list(source Source, fence string) ([]Entry, error) {
@@ -81,12 +107,8 @@ func (n *node) list(source Source, fence string) ([]Entry, error) {
 	return n.entries.value, n.entries.err
 }
 
-func find(sorted []Entry, name string) (Entry, bool) {
-	i, found := slices.BinarySearchFunc(sorted, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
-	if !found {
-		return Entry{}, false
-	}
-	return sorted[i], true
+func find(sorted []Entry, name string) (at int, found bool) {
+	return slices.BinarySearchFunc(sorted, name, func(e Entry, name string) int { return strings.Compare(e.Name, name) })
 }
 
 // isAbsent also covers names that no file can have, such as a long word after an @ in prose.

@@ -210,6 +210,20 @@ func (s *Snapshot) List(dir File) ([]Entry, error) {
 	return dir.node.list(s.source, s.fence(dir.Real))
 }
 
+// SizesIn gives, for a name in a folder, the Size that Stat would. Asked about every file of a listed folder,
+// it costs far less than Stat, since it keeps nothing but the sizes.
+func (s *Snapshot) SizesIn(dir string) func(name string) int64 {
+	folder := s.Stat(dir)
+	return func(name string) int64 {
+		if folder.Kind == Directory && !folder.Outside {
+			if size, listed := folder.node.sizeOf(s.source, name); listed {
+				return size
+			}
+		}
+		return s.Stat(Child(dir, name)).Size
+	}
+}
+
 // RootOnly reports whether root owns this real path and nobody else may write to it.
 func (s *Snapshot) RootOnly(realPath string) bool {
 	found, err := s.source.examine(realPath)

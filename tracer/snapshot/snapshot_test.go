@@ -84,6 +84,18 @@ func TestOpensEachFileOnceAndNothingOutside(t *testing.T) {
 	}
 }
 
+func TestSizesInAgreesWithStat(t *testing.T) {
+	for _, dir := range []string{"/repo", "/repo/folder", "/repo/out", "/repo/a.md", "/repo/absent"} {
+		listed, fresh := New(sample(), "/repo"), New(sample(), "/repo")
+		_, _ = listed.List(listed.Stat(dir)) // some of them cannot be
+		for _, name := range []string{"a.md", "b.md", "link.md", "up.md", "docs", "gone.md", "secret.md", "absent"} {
+			if got, want := listed.SizesIn(dir)(name), fresh.Stat(Child(dir, name)).Size; got != want {
+				t.Errorf("%s in %s has the size %d, want %d", name, dir, got, want)
+			}
+		}
+	}
+}
+
 func TestSeen(t *testing.T) {
 	s := New(sample(), "/repo")
 	s.Stat("/repo/docs/absent.md")
