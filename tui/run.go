@@ -14,7 +14,7 @@ import (
 	"github.com/ruletrace/ruletrace/profiles"
 	"github.com/ruletrace/ruletrace/theme"
 	"github.com/ruletrace/ruletrace/tracer"
-	"github.com/ruletrace/ruletrace/tui/internal/termguard"
+	"github.com/ruletrace/ruletrace/tui/internal/initguard"
 )
 
 const (
@@ -23,6 +23,8 @@ const (
 	exitUsage    = 2
 	exitInternal = 3
 )
+
+func init() { initguard.Restore() }
 
 // app is one run of the program.
 type app struct {
@@ -36,7 +38,6 @@ type app struct {
 
 // Run runs ruletrace with these arguments, less the program's name, and returns its exit code.
 func Run(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	termguard.Restore()
 	delayFirstCollection()
 	// Without this, a reader that stops early, such as head, kills us and fails its pipeline.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

@@ -2,6 +2,7 @@ package tui
 
 import (
 	"io"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/ruletrace/ruletrace/profiles"
 	"github.com/ruletrace/ruletrace/tracer"
+	"github.com/ruletrace/ruletrace/tui/internal/testbin"
 )
 
 type panicking struct{ tracer.Profile }
@@ -55,6 +57,16 @@ func TestTheBinaryLinksNoHTTPClient(t *testing.T) {
 	linked := dependencies(t, "..")
 	if !slices.Contains(linked, "github.com/spf13/cobra") || slices.Contains(linked, "net/http") || slices.Contains(linked, "crypto/tls") {
 		t.Errorf("the binary links %v", linked)
+	}
+}
+
+func TestTheGuardStartsBeforeWhatItGuards(t *testing.T) {
+	cmd := exec.Command(testbin.Path(t), "--version")
+	cmd.Env = append(os.Environ(), "GODEBUG=inittrace=1")
+	out, err := cmd.CombinedOutput()
+	before, _, started := strings.Cut(string(out), "/initguard ")
+	if err != nil || !started || strings.Contains(before, "clipboard") || strings.Contains(before, "bubbletea") {
+		t.Errorf("%v\n%s", err, out)
 	}
 }
 
