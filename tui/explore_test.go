@@ -78,7 +78,7 @@ func (s onScreen) endsWell() {
 
 func TestExplorerJourney(t *testing.T) {
 	s := startOnScreen(t, nil, exploreMonorepo(t))
-	s.step("", "Codex   Claude  Gemini  Copilot", "▌▾ monorepo", "5 findings")
+	s.step("", "Codex   Claude  Gemini  Copilot", "▌▾ monorepo", "4 findings")
 	s.step("/invoice.go\r", "┬ services/billing/invoice.go")
 	s.step("\t\x1b[Cjjjjj", "Claude Code · services/billing/AGENTS.md", "NOT READ", "Fix")
 	s.step("c", "launch folder: services/billing", "104%", "* changed")
@@ -97,7 +97,7 @@ func TestExplorerJourney(t *testing.T) {
 func TestExplorerRestoresTheTerminal(t *testing.T) {
 	t.Run("on Ctrl-C", func(t *testing.T) {
 		s := startOnScreen(t, nil, exploreMonorepo(t))
-		s.step("", "5 findings")
+		s.step("", "4 findings")
 		s.step("/\x03")
 		s.endsWell()
 	})
@@ -105,7 +105,7 @@ func TestExplorerRestoresTheTerminal(t *testing.T) {
 		t.Run("when "+signal.String(), func(t *testing.T) {
 			command := exploreMonorepo(t)
 			s := startOnScreen(t, nil, command)
-			s.step("", "5 findings")
+			s.step("", "4 findings")
 			if err := command.Process.Signal(signal); err != nil {
 				t.Fatal(err)
 			}
@@ -121,10 +121,10 @@ func TestExplorerSuspends(t *testing.T) {
 	}
 	s := startOnScreen(t, nil, exec.Command(shell, "--norc", "-i"), "PS1=ready> ", "RULETRACE="+testbin.Path(t))
 	s.step("", "ready>")
-	s.step(`"$RULETRACE" --root ../testdata/monorepo`+"\r", "5 findings")
+	s.step(`"$RULETRACE" --root ../testdata/monorepo`+"\r", "4 findings")
 	s.step("\x1a", "Stopped")
 	s.restored()
-	s.step("fg\r", "5 findings")
+	s.step("fg\r", "4 findings")
 	s.step("j", "a file in .claude/")
 	if out := s.Output(); strings.LastIndex(out, ansi.SetModeMouseButtonEvent) < strings.LastIndex(out, ansi.ResetModeMouseButtonEvent) {
 		t.Error("the mouse is still off")
@@ -213,7 +213,7 @@ func TestExplorerColours(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			s := startOnScreen(t, c.background, exploreMonorepo(t, c.flags...), c.env...)
-			s.step("", "5 findings")
+			s.step("", "4 findings")
 			s.step("?", "Keys and legend")
 			if out := s.Output(); !strings.Contains(out, c.want) || c.want == "" && strings.Contains(out, ansi.ResetStyle) {
 				t.Errorf("want %q in %q", c.want, out)
