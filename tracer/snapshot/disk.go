@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"os"
@@ -56,28 +57,39 @@ func (disk) list(fence, dir string) ([]Entry, error) {
 	return entries, err
 }
 
+func (disk) open(p string) (io.ReadCloser, error) {
+	f, _, err := openRegular(p, p)
+	return f, err
+}
+
 func (disk) read(fence, p string, limit int64) (string, error) {
+	f, size, err := openRegular(fence, p)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close()
+	size = min(size, limit)
+	var text strings.Builder
+	text.Grow(int(size))
+	_, err = io.CopyBuffer(&text, io.LimitReader(f, limit), make([]byte, min(size+512, 64<<10)))
+	return text.String(), cause(err)
+}
+
+func openRegular(fence, p string) (_ io.ReadCloser, size int64, _ error) {
 	if fence == p {
 		fence = path.Dir(p)
 	}
 	f, err := openInRoot(fence, p)
 	if err != nil {
-		return "", cause(err)
+		return nil, 0, cause(err)
 	}
-	defer f.Close()
 	// What was examined may have been replaced since.
 	info, err := f.Stat()
-	if err != nil {
-		return "", cause(err)
+	if err != nil || !info.Mode().IsRegular() {
+		f.Close()
+		return nil, 0, cmp.Or(cause(err), ErrNotRegular)
 	}
-	if !info.Mode().IsRegular() {
-		return "", ErrNotRegular
-	}
-	size := min(info.Size(), limit)
-	var text strings.Builder
-	text.Grow(int(size))
-	_, err = io.CopyBuffer(&text, io.LimitReader(f, limit), make([]byte, min(size+512, 64<<10)))
-	return text.String(), cause(err)
+	return f, info.Size(), nil
 }
 
 // openInRoot opens a real path so that no link, however late it appears, can lead out of fence.

@@ -1,6 +1,9 @@
 package snapshot
 
-import "path"
+import (
+	"io"
+	"path"
+)
 
 // Kind says what a path leads to.
 type Kind uint8
@@ -75,6 +78,8 @@ type Source interface {
 	// list and read must not leave the folder fence, whatever has changed since examine.
 	list(fence, dir string) ([]Entry, error)
 	read(fence, path string, limit int64) (string, error)
+	// open streams a large file of Git's own.
+	open(path string) (io.ReadCloser, error)
 	// committed reports whether the path comes out of a Git revision.
 	committed(path string) bool
 }

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"io"
 	"path"
 	"strings"
 )
@@ -107,6 +108,8 @@ func (o overlay) pick(p string) Source {
 func (o overlay) examine(p string) (facts, error) { return o.pick(p).examine(p) }
 
 func (o overlay) committed(p string) bool { return o.pick(p).committed(p) }
+
+func (o overlay) open(p string) (io.ReadCloser, error) { return o.pick(p).open(p) }
 
 func (o overlay) read(fence, p string, limit int64) (string, error) {
 	return o.pick(p).read(fence, p, limit)

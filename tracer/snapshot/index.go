@@ -1,125 +1,140 @@
 package snapshot
 
 import (
+	"bufio"
 	"encoding/binary"
-	"slices"
+	"io"
+	"sort"
 	"strings"
 )
 
 // maxIndexSize bounds Git's index, and the paths in it once they are spelled out. It allows a million files.
 const maxIndexSize = 128 << 20
 
+// index is the paths in Git's index, in its sorted order, end to end in one string.
+type index struct {
+	text string
+	ends []int32
+}
+
+func (x index) path(i int) string {
+	if i == 0 {
+		return x.text[:x.ends[0]]
+	}
+	return x.text[x.ends[i-1]:x.ends[i]]
+}
+
+// from gives the first path that does not sort before p, or "".
+func (x index) from(p string) string {
+	if i := sort.Search(len(x.ends), func(i int) bool { return x.path(i) >= p }); i < len(x.ends) {
+		return x.path(i)
+	}
+	return ""
+}
+
 // tracks reports whether Git tracks this path from the root, or anything below it. No ignore file hides such a path.
 func (s *Snapshot) tracks(rel string) bool {
 	if s.source.committed(Child(s.root.path, rel)) {
 		return true
 	}
-	s.indexOnce.Do(func() { s.index = parseIndex(s.indexText()) })
-	if _, found := slices.BinarySearch(s.index, rel); found {
-		return true
-	}
-	at, _ := slices.BinarySearch(s.index, rel+"/")
-	return at < len(s.index) && strings.HasPrefix(s.index[at], rel+"/")
+	s.indexOnce.Do(func() { s.index = s.readIndex() })
+	return s.index.from(rel) == rel || strings.HasPrefix(s.index.from(rel+"/"), rel+"/")
 }
 
-func (s *Snapshot) indexText() string {
+// readIndex gives no paths if the index is absent or damaged. The ignore files alone then decide.
+func (s *Snapshot) readIndex() index {
 	git := s.GitMarker(s.root.path)
 	if !git.Valid {
-		return ""
+		return index{}
 	}
 	f := s.Stat(Child(git.Dir, "index"))
 	if f.Kind != Regular || f.IsLink || f.node.size > maxIndexSize {
-		return ""
+		return index{}
 	}
-	text, _ := s.source.read(f.Real, f.Real, maxIndexSize) // without an index, the ignore files alone decide
-	return text
-}
-
-// parseIndex lists the paths in an index of version 2, 3 or 4, in its own sorted order, or none if it is damaged.
-// The index does not say whether its object ids are SHA-1 or SHA-256, but only the right size reads through.
-// See https://git-scm.com/docs/index-format.
-func parseIndex(text string) []string {
-	const headerSize = 12
-	if len(text) < headerSize || !strings.HasPrefix(text, "DIRC") {
-		return nil
-	}
-	version, count := binary.BigEndian.Uint32([]byte(text[4:8])), binary.BigEndian.Uint32([]byte(text[8:12]))
-	if version < 2 || version > 4 {
-		return nil
-	}
+	// The index does not say whether its object ids are SHA-1 or SHA-256, but only the right size reads through.
 	for _, idSize := range []int{20, 32} {
-		r := indexReader{rest: text[headerSize:], idSize: idSize, compressed: version == 4}
-		if paths, ok := r.paths(int64(count)); ok {
+		file, err := s.source.open(f.Real)
+		if err != nil {
+			break
+		}
+		paths, ok := parseIndex(file, int(f.node.size), idSize)
+		if file.Close(); ok {
 			return paths
 		}
 	}
-	return nil
+	return index{}
 }
 
-type indexReader struct {
-	rest       string
-	idSize     int
+// parseIndex reads an index of version 2, 3 or 4: see https://git-scm.com/docs/index-format. It streams, because
+// two thirds of the file are of no use here, and the explorer's first frame can wait for it.
+func parseIndex(file io.Reader, size, idSize int) (_ index, ok bool) {
+	const statSize, flagsSize = 40, 2
+	r := entryReader{in: bufio.NewReaderSize(file, 64<<10), fixedSize: statSize + idSize + flagsSize}
+	var header struct {
+		Signature      [4]byte
+		Version, Count uint32
+	}
+	if binary.Read(r.in, binary.BigEndian, &header) != nil || string(header.Signature[:]) != "DIRC" ||
+		header.Version < 2 || header.Version > 4 || int64(header.Count) > int64(size/r.fixedSize) {
+		return index{}, false
+	}
+	r.compressed = header.Version == 4
+	ends := make([]int32, header.Count)
+	var text strings.Builder
+	text.Grow(size - len(ends)*r.fixedSize)
+	for i := range ends {
+		if !r.next() || text.Len()+len(r.path) > maxIndexSize {
+			return index{}, false
+		}
+		text.Write(r.path)
+		ends[i] = int32(text.Len())
+	}
+	return index{text.String(), ends}, true
+}
+
+type entryReader struct {
+	in         *bufio.Reader
+	fixedSize  int
 	compressed bool // each path is stored as a change to the one before
-	previous   string
+	path       []byte
 }
 
-const indexStatSize = 40
-
-func (r *indexReader) paths(count int64) ([]string, bool) {
-	if count > int64(len(r.rest)/(indexStatSize+r.idSize)) {
-		return nil, false
-	}
-	paths, spelled := make([]string, count), 0
-	for i := range paths {
-		ok := r.next()
-		if spelled += len(r.previous); !ok || spelled > maxIndexSize {
-			return nil, false
-		}
-		paths[i] = r.previous
-	}
-	return paths, true
-}
-
-// next reads one entry, and leaves its path in previous.
-func (r *indexReader) next() bool {
-	const extendedFlag, lengthMask = 0x4000, 0x0fff
-	at := indexStatSize + r.idSize + 2
-	if len(r.rest) < at+2 {
+// next reads one entry, and leaves its path in path.
+func (r *entryReader) next() bool {
+	const extendedFlag, lengthMask, alignment = 0x4000, 0x0fff, 8
+	fixed, err := r.in.Peek(r.fixedSize)
+	if err != nil {
 		return false
 	}
-	flags := int(r.rest[at-2])<<8 | int(r.rest[at-1])
+	flags, size := int(binary.BigEndian.Uint16(fixed[len(fixed)-2:])), len(fixed)
 	if flags&extendedFlag != 0 {
-		at += 2
+		size += 2
 	}
-	kept := ""
-	if r.compressed {
-		dropped, size := offsetNumber(r.rest[at:])
-		if size == 0 || dropped > len(r.previous) {
-			return false
-		}
-		kept, at = r.previous[:len(r.previous)-dropped], at+size
+	dropped := len(r.path)
+	if _, err = r.in.Discard(size); err == nil && r.compressed {
+		dropped, err = r.offsetNumber()
 	}
-	name, _, ended := strings.Cut(r.rest[at:], "\x00")
-	end := at + len(name) + 1
-	if !r.compressed {
-		end = (end + 7) &^ 7
-	}
-	if !ended || end > len(r.rest) {
+	if err != nil || dropped > len(r.path) {
 		return false
 	}
-	r.previous, r.rest = kept+name, r.rest[end:]
-	return min(len(r.previous), lengthMask) == flags&lengthMask
+	name, err := r.in.ReadSlice(0)
+	if err != nil {
+		return false
+	}
+	r.path = append(r.path[:len(r.path)-dropped], name[:len(name)-1]...)
+	if !r.compressed {
+		_, err = r.in.Discard(-(size + len(name)) & (alignment - 1))
+	}
+	return err == nil && min(len(r.path), lengthMask) == flags&lengthMask
 }
 
-// offsetNumber decodes Git's variable-length number. Its size is 0 if it is cut short or absurdly large.
-func offsetNumber(text string) (value, size int) {
-	const longest = 4
-	for i := range min(len(text), longest) {
-		value |= int(text[i] & 0x7f)
-		if text[i]&0x80 == 0 {
-			return value, i + 1
+// offsetNumber decodes Git's variable-length number. It stops early at one that is longer than any path.
+func (r *entryReader) offsetNumber() (value int, err error) {
+	for {
+		next, err := r.in.ReadByte()
+		if value |= int(next & 0x7f); err != nil || next&0x80 == 0 || value > maxIndexSize {
+			return value, err
 		}
 		value = (value + 1) << 7
 	}
-	return 0, 0
 }

@@ -56,8 +56,9 @@ func FuzzIndex(f *testing.F) {
 	f.Add("DIRC\x00\x00\x00\x04\x00\x00\x00\x02" + entry + "\x00a\x00" + entry + "\x01b\x00")
 	f.Add("DIRC\x00\x00\x00\x03\xff\xff\xff\xff" + entry)
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, p := range parseIndex(text) {
-			if strings.Contains(p, "\x00") || len(p) > len(text) {
+		paths, _ := parseIndex(strings.NewReader(text), len(text), 20)
+		for i := range paths.ends {
+			if p := paths.path(i); strings.Contains(p, "\x00") || len(p) > len(text) {
 				t.Errorf("the index cannot hold the path %q", p)
 			}
 		}

@@ -1,9 +1,11 @@
 package snapshot
 
 import (
+	"io"
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 )
 
 // Memory is a Source built by hand, for trees that must sit at a given path. Fill it before taking a snapshot.
@@ -61,6 +63,10 @@ func (m *Memory) committed(string) bool { return false }
 
 func (m *Memory) list(_, dir string) ([]Entry, error) {
 	return slices.Clone(m.items[dir].entries), nil
+}
+
+func (m *Memory) open(p string) (io.ReadCloser, error) {
+	return io.NopCloser(strings.NewReader(m.items[p].text)), nil
 }
 
 func (m *Memory) read(_, p string, limit int64) (string, error) {

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"path"
 	"slices"
@@ -210,6 +211,8 @@ func (r *Revision) list(fence, dir string) ([]Entry, error) {
 	}
 	return entries, nil
 }
+
+func (r *Revision) open(p string) (io.ReadCloser, error) { return Disk().open(p) }
 
 func (r *Revision) read(fence, p string, limit int64) (string, error) {
 	entry := r.lookup(p)

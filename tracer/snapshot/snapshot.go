@@ -44,7 +44,7 @@ type cache struct {
 	ignores sync.Map     // folder -> *ignoreRules
 
 	indexOnce sync.Once
-	index     []string // the paths in Git's index, read when an ignore file first hides something
+	index     index // read when an ignore file first hides something
 }
 
 // New takes a snapshot of source with the folder root as its boundary.

@@ -52,7 +52,7 @@ type inspected struct {
 
 func (m *Model) syncSurvey() {
 	// The first frame has the processor to itself.
-	if !m.matrix.answered {
+	if !m.matrix.answered || !m.listings.answered {
 		return
 	}
 	// A survey outlives a reload, and the next starts after it. Otherwise a busy folder would keep any from ending.
