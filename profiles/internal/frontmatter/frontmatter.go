@@ -55,41 +55,41 @@ type Key struct {
 
 // Parse reads a block that begins at line firstLine of its file. Lines in the result are the file's.
 // It passes over any text after the block's first document.
-func Parse(block string, firstLine int) (Value, error) {
-	value, _, err := parse(block, firstLine)
-	return value, err
-}
+func Parse(block string, firstLine int) (Value, error) { return parse(block, firstLine, false) }
 
 // ParseWhole is Parse for a stricter reader, which refuses text after the first document.
-func ParseWhole(block string, firstLine int) (Value, error) {
-	value, rest, err := parse(block, firstLine)
-	if err == nil && !errors.Is(rest.Decode(new(yaml.Node)), io.EOF) {
-		err = errors.New("there is text after the end of the document")
+func ParseWhole(block string, firstLine int) (Value, error) { return parse(block, firstLine, true) }
+
+func parse(block string, firstLine int, whole bool) (Value, error) {
+	if value, ok := parsePlain(block, firstLine); ok {
+		return value, nil
 	}
-	return value, err
+	return parseYAML(block, firstLine, whole)
 }
 
-func parse(block string, firstLine int) (Value, *yaml.Decoder, error) {
+func parseYAML(block string, firstLine int, whole bool) (value Value, err error) {
 	if len(block) > maxBytes {
-		return Value{}, nil, ErrTooComplex
+		return Value{}, ErrTooComplex
 	}
 	// The padding makes the parser's own messages count the file's lines.
 	document, rest, err := firstDocument(strings.Repeat("\n", firstLine-1) + block)
 	if err != nil {
 		if strings.Contains(err.Error(), "exceeded max depth") {
-			return Value{}, nil, ErrTooComplex
+			return Value{}, ErrTooComplex
 		}
-		return Value{}, nil, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
-	}
-	if len(document.Content) == 0 {
-		return Value{}, rest, nil
+		return Value{}, errors.New(strings.TrimPrefix(err.Error(), "yaml: "))
 	}
 	var c converter
-	value := c.convert(document.Content[0], 0)
-	if c.values > maxValues {
-		return Value{}, nil, ErrTooComplex
+	if len(document.Content) > 0 {
+		value = c.convert(document.Content[0], 0)
 	}
-	return value, rest, nil
+	switch {
+	case c.values > maxValues:
+		return Value{}, ErrTooComplex
+	case whole && !errors.Is(rest.Decode(new(yaml.Node)), io.EOF):
+		return value, errors.New("there is text after the end of the document")
+	}
+	return value, nil
 }
 
 type converter struct{ values int }
