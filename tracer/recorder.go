@@ -42,7 +42,7 @@ func (d *Decision) finish(timing Phase) {
 		d.Phase, d.Kind = Import, KindImport
 	}
 	d.Reason = joinSentences(d.Reason, d.Warning)
-	if d.Status.Warns() {
+	if d.Status.warns() {
 		d.Warning = d.Reason
 	}
 }
@@ -76,7 +76,7 @@ func fuller(a, b *Gauge) *Gauge {
 // sent then, so whatever was recorded before is forgotten.
 func (r *Recorder) Refuse(d Decision) {
 	*r = Recorder{timing: r.timing, refusal: d.Path + ": " + d.Reason}
-	if !d.Status.Warns() {
+	if !d.Status.warns() {
 		d.Status = ParseError
 	}
 	r.Add(d)

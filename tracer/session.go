@@ -23,8 +23,8 @@ func (s *Session) Client() *Info { return s.launch.info }
 // Startup lists the decisions made at launch, without sequence numbers. The slice is shared.
 func (s *Session) Startup() []Decision { return s.startup.decisions }
 
-// Refused reports whether the client would not start.
-func (s *Session) Refused() bool { return s.startup.refusal != "" }
+// refused reports whether the client would not start.
+func (s *Session) refused() bool { return s.startup.refusal != "" }
 
 // ConfiguredNames lists the further names that the client's settings give to instruction files.
 func (s *Session) ConfiguredNames() []string { return s.startup.names }
@@ -80,7 +80,7 @@ func (s *Session) Owned(dir string) []Decision {
 // read needs the lock, and its result lasts until the next read.
 func (s *Session) read(target *Target) *Recorder {
 	s.scratch = Recorder{timing: Lazy, decisions: s.scratch.decisions[:0], parts: s.scratch.parts[:0]}
-	if !s.Refused() {
+	if !s.refused() {
 		s.reader.Read(target, &s.scratch)
 	}
 	return &s.scratch
@@ -88,7 +88,7 @@ func (s *Session) read(target *Target) *Recorder {
 
 // unread decides on the instruction files of these folders to which neither the launch nor the last read came.
 func (s *Session) unread(target *Target, owners []string) []Decision {
-	if s.Refused() {
+	if s.refused() {
 		return nil
 	}
 	l := s.launch

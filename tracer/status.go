@@ -74,8 +74,8 @@ func (s Status) Meaning() string {
 // Sent reports whether any of the file reaches the model.
 func (s Status) Sent() bool { return s == Loaded || s == Truncated }
 
-// Warns reports whether the status is a warning by itself.
-func (s Status) Warns() bool {
+// warns reports whether the status is a warning by itself.
+func (s Status) warns() bool {
 	switch s {
 	case Loaded, Shadowed, Excluded, NoMatch, Empty, NotRead:
 		return false

@@ -49,7 +49,7 @@ func (s *Session) Sweep(ctx context.Context, folders []snapshot.Folder) (*Sweep,
 }
 
 func (s *Session) noticesAny(folder snapshot.Folder) bool {
-	if s.Refused() {
+	if s.refused() {
 		return false
 	}
 	s.mu.Lock()

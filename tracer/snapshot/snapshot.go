@@ -17,7 +17,7 @@ import (
 // Limits of our own, far above any client's.
 const (
 	MaxFileSize  = 32 << 20
-	MaxTotalSize = 256 << 20
+	maxTotalSize = 256 << 20
 	maxLinks     = 40 // Linux gives up at the same count
 )
 
@@ -165,9 +165,9 @@ func (s *Snapshot) readWhole(n *node) (string, error) {
 	if n.size > MaxFileSize {
 		return "", tooLarge()
 	}
-	if s.held.Add(n.size) > MaxTotalSize {
+	if s.held.Add(n.size) > maxTotalSize {
 		s.held.Add(-n.size)
-		return "", fmt.Errorf("%w (%d MiB of files in one run)", ErrTooLarge, MaxTotalSize>>20)
+		return "", fmt.Errorf("%w (%d MiB of files in one run)", ErrTooLarge, maxTotalSize>>20)
 	}
 	text, err := s.source.read(s.fence(n.path), n.path, MaxFileSize+1)
 	if len(text) > MaxFileSize {

@@ -21,8 +21,8 @@ const (
 
 func (s Severity) rank() int { return slices.Index([]Severity{off, Note, Warning, Error}, s) }
 
-// AtLeast reports whether s is as severe as other, or more.
-func (s Severity) AtLeast(other Severity) bool { return s.rank() >= other.rank() }
+// atLeast reports whether s is as severe as other, or more.
+func (s Severity) atLeast(other Severity) bool { return s.rank() >= other.rank() }
 
 // check describes one kind of finding.
 type check struct {
@@ -117,7 +117,7 @@ func (l *ledger) add(f Finding) *Finding {
 		l.byCause[f.cause()], l.findings = known, append(l.findings, known)
 		return known
 	}
-	if !known.Severity.AtLeast(f.Severity) {
+	if !known.Severity.atLeast(f.Severity) {
 		*known, f = f, *known
 	}
 	known.Clients, known.Files = union(known.Clients, f.Clients), union(known.Files, f.Files)
@@ -142,7 +142,7 @@ func compareFindings(a, b Finding) int {
 func Count(findings []Finding, least Severity) int {
 	count := 0
 	for _, f := range findings {
-		if f.Severity.AtLeast(least) {
+		if f.Severity.atLeast(least) {
 			count++
 		}
 	}

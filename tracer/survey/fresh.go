@@ -15,7 +15,7 @@ func changedFindings(before, after side) (appeared, gone []Finding) {
 		// A limit that was near, and is now passed, is no improvement.
 		passed := f
 		passed.ID = tracer.FindingTruncated
-		return slices.ContainsFunc(is[f.identity()], func(now Finding) bool { return now.Severity.AtLeast(f.Severity) }) ||
+		return slices.ContainsFunc(is[f.identity()], func(now Finding) bool { return now.Severity.atLeast(f.Severity) }) ||
 			f.ID == tracer.FindingNearLimit && is[passed.identity()] != nil
 	})
 	for _, f := range after.findings {
@@ -24,7 +24,7 @@ func changedFindings(before, after side) (appeared, gone []Finding) {
 		}
 		renamed := slices.IndexFunc(gone, func(old Finding) bool {
 			return old.ID == f.ID && old.Client == f.Client && old.Line == f.Line && old.Path != f.Path &&
-				old.Severity.AtLeast(f.Severity) && before.text(old.Path) == after.text(f.Path)
+				old.Severity.atLeast(f.Severity) && before.text(old.Path) == after.text(f.Path)
 		})
 		if renamed >= 0 {
 			gone = slices.Delete(gone, renamed, renamed+1)
@@ -60,7 +60,7 @@ func (f Finding) worseThan(old Finding, before side) bool {
 		_, _, existed := before.locate(path.Join(before.root, p))
 		return existed && !known[p]
 	}
-	return !old.Severity.AtLeast(f.Severity) || f.worst > old.worst ||
+	return !old.Severity.atLeast(f.Severity) || f.worst > old.worst ||
 		slices.ContainsFunc(f.Files, func(p string) bool { return !known[p] }) || slices.ContainsFunc(f.breaches, newlyInBreach)
 }
 

@@ -46,7 +46,7 @@ func TestSettings(t *testing.T) {
 		"env: A={{base}}/a=b\nenv: HOME=\nargs-codex: -c 'x=[\"y z\"]' \"\" a\\ b \"\\\"\\n\" {{base}}\n")
 	got := slices.Concat([]string{c.Cwd(), c.Target(), string(c.CodexTool())}, c.Clients(), c.Env(), c.Args("codex"), c.Args("claude"))
 	want := []string{
-		"/case/fix", "/case/repo/a b.ts", "apply_patch", "codex", "PATH=" + SearchPath, "A=/case/a=b", "HOME=",
+		"/case/fix", "/case/repo/a b.ts", "apply_patch", "codex", "PATH=" + searchPath, "A=/case/a=b", "HOME=",
 		"-c", `x=["y z"]`, "", "a b", `"\n`, "/case",
 	}
 	if !slices.Equal(got, want) {

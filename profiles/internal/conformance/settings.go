@@ -17,8 +17,8 @@ const (
 	CodexApplyPatch CodexTool = "apply_patch"
 )
 
-// SearchPath is PATH in the sandbox, unless the case sets its own.
-const SearchPath = "/clients/node/bin:/usr/bin"
+// searchPath is PATH in the sandbox, unless the case sets its own.
+const searchPath = "/clients/node/bin:/usr/bin"
 
 const basePlaceholder = "{{base}}"
 
@@ -57,7 +57,7 @@ func parseSettings(header string) (settings, error) {
 	s := settings{
 		cwd: ".", target: "src/a.ts", git: true, codexTool: CodexShell,
 		clients: []string{"codex", "claude", "gemini", "copilot"},
-		env:     []string{"HOME=" + Home, "PATH=" + SearchPath},
+		env:     []string{"HOME=" + Home, "PATH=" + searchPath},
 		args:    map[string][]string{},
 	}
 	seen := map[string]bool{}

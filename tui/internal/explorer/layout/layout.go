@@ -4,7 +4,7 @@ package layout
 // The smallest terminal that holds all three panes.
 const (
 	MinWidth  = 80
-	MinHeight = 24
+	minHeight = 24
 )
 
 const (
@@ -46,7 +46,7 @@ type Content struct{ Clients, Height int }
 func Arrange(width, height int, matrix Content, focus Focus) Panes {
 	whole := Rect{X: 1, Y: 2, Width: max(width-2, 0), Height: max(height-4, 0)}
 	treeWidth := min(max(width*28/100, usualTree), maxTree, whole.Width-1-minNames-matrix.Clients*minColumn)
-	alone := width < MinWidth || height < MinHeight || treeWidth < minTree
+	alone := width < MinWidth || height < minHeight || treeWidth < minTree
 	switch {
 	case focus == OnPage:
 		return Panes{Page: whole}

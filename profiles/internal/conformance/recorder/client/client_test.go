@@ -79,7 +79,7 @@ echo "{\"version\": \"${last##*@}\"}" > node_modules/@openai/codex/package.json
 [ "${last##*@}" != 9.9.9 ] || { echo connection lost >&2; exit 1; }
 `)
 	t.Setenv("PATH", bin)
-	t.Setenv(CacheVariable, t.TempDir())
+	t.Setenv(cacheVariable, t.TempDir())
 }
 
 func TestOldNodeIsRefusedWithARemedy(t *testing.T) {

@@ -14,8 +14,8 @@ import (
 	"strings"
 )
 
-// CacheVariable names the environment variable that moves the cache.
-const CacheVariable = "RULETRACE_CLIENTS"
+// cacheVariable names the environment variable that moves the cache.
+const cacheVariable = "RULETRACE_CLIENTS"
 
 // A Cache keeps each version of each client in a folder of its own, CLIENT/VERSION.
 type Cache struct {
@@ -40,11 +40,11 @@ var exactVersion = regexp.MustCompile(`^\d+\.\d+\.\d+[-+.0-9A-Za-z]*$`)
 
 // OpenCache finds the cache folder and Node. Downloads are announced on progress.
 func OpenCache(progress io.Writer) (*Cache, error) {
-	dir := os.Getenv(CacheVariable)
+	dir := os.Getenv(cacheVariable)
 	if dir == "" {
 		user, err := os.UserCacheDir()
 		if err != nil {
-			return nil, fmt.Errorf("%w; set %s to a folder for the clients", err, CacheVariable)
+			return nil, fmt.Errorf("%w; set %s to a folder for the clients", err, cacheVariable)
 		}
 		dir = filepath.Join(user, "ruletrace-clients")
 	}
