@@ -57,6 +57,7 @@ type Sending struct {
 	Timing              tracer.Phase
 	Included, Available int
 	fingerprint         uint64
+	cut                 bool
 }
 
 // Compare works out what going from base to head does. A head of "" is the working tree.
@@ -160,8 +161,9 @@ func (in *inspection) addSending(sent map[string]Sending, d *tracer.Decision) {
 	if !d.Status.Sent() {
 		return
 	}
-	known := sent[d.Path]
-	sent[d.Path] = Sending{cmp.Or(known.Timing, d.Timing), known.Included + d.BytesIncluded, d.BytesAvailable, in.fingerprint(d)}
+	file := cmp.Or(d.LinkTarget, d.Path) // a link in place of an import is no change to the file that both lead to
+	known := sent[file]
+	sent[file] = Sending{cmp.Or(known.Timing, d.Timing), known.Included + d.BytesIncluded, d.BytesAvailable, in.fingerprint(d), d.Cut != nil}
 }
 
 type changeKey struct {
@@ -178,8 +180,9 @@ func (log changeLog) note(before, after map[string]Sending, paths int, cwd strin
 	for path := range either {
 		was, is := before[path], after[path]
 		key := changeKey{path, Changes}
+		same := was.Timing == is.Timing && was.Included == is.Included && was.fingerprint == is.fingerprint
 		switch {
-		case was.Timing == is.Timing && was.Included == is.Included && was.fingerprint == is.fingerprint:
+		case same && (!is.cut || was.Available == is.Available): // an author should hear that new text lies past a cut
 			continue
 		case was.Timing == "":
 			key.change = Starts
@@ -196,7 +199,7 @@ func (log changeLog) note(before, after map[string]Sending, paths int, cwd strin
 			change.Before, change.After = was, is
 		}
 		change.Paths += paths
-		differs = true
+		differs = differs || !same
 	}
 	return differs
 }
@@ -215,7 +218,7 @@ func (log changeLog) noteUnswept(before, after *inspection) {
 		}
 		sent, cwd := [2]map[string]Sending{{}, {}}, ""
 		for i, in := range []*inspection{before, after} {
-			if p := in.placements[file]; p.Decision != nil && p.Decision.File.Path == file && in.loadsHere(file) == here {
+			if p := in.placements[file]; p.Decision != nil && p.Decision.File.Real == file && in.loadsHere(file) == here {
 				in.addSending(sent[i], p.Decision)
 				cwd = cmp.Or(subfolderOf(p), cwd)
 			}

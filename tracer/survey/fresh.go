@@ -19,7 +19,7 @@ func changedFindings(before, after side) (appeared, gone []Finding) {
 			f.ID == tracer.FindingNearLimit && is[passed.identity()] != nil
 	})
 	for _, f := range after.findings {
-		if slices.ContainsFunc(was[f.identity()], func(old Finding) bool { return !f.worseThan(old, before) }) {
+		if slices.ContainsFunc(was[f.identity()], func(old Finding) bool { return !f.worseThan(old, before, after) }) {
 			continue
 		}
 		renamed := slices.IndexFunc(gone, func(old Finding) bool {
@@ -50,7 +50,7 @@ func byIdentity(findings []Finding) map[cause][]Finding {
 	return grouped
 }
 
-func (f Finding) worseThan(old Finding, before side) bool {
+func (f Finding) worseThan(old Finding, before, after side) bool {
 	known := map[string]bool{}
 	for _, p := range slices.Concat(old.Files, old.breaches) {
 		known[p] = true
@@ -60,8 +60,13 @@ func (f Finding) worseThan(old Finding, before side) bool {
 		_, _, existed := before.locate(path.Join(before.root, p))
 		return existed && !known[p]
 	}
+	further := func(p string) bool {
+		return !known[p] && !slices.ContainsFunc(old.Files, func(was string) bool {
+			return !slices.Contains(f.Files, was) && before.text(was) == after.text(p) // it has only moved
+		})
+	}
 	return !old.Severity.atLeast(f.Severity) || f.worst > old.worst ||
-		slices.ContainsFunc(f.Files, func(p string) bool { return !known[p] }) || slices.ContainsFunc(f.breaches, newlyInBreach)
+		slices.ContainsFunc(f.Files, further) || slices.ContainsFunc(f.breaches, newlyInBreach)
 }
 
 // text is a file's content, or for a link that leads nowhere its target.

@@ -148,9 +148,9 @@ func (in *inspection) place(d *tracer.Decision, at sighting) {
 	default:
 		when = OnRead
 	}
-	files := []string{d.File.Path, d.File.Real}
-	if when == Never || d.File.Real == d.File.Path {
-		files = files[:1]
+	files := []string{d.File.Path}
+	if when != Never && d.File.Real != d.File.Path {
+		files = in.survey.namesOf(d.File)
 	}
 	for _, file := range files {
 		if known, ok := in.placements[file]; !ok || when.rank() > known.When.rank() {

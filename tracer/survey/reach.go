@@ -59,7 +59,9 @@ func (s *Survey) Reach(file string) *Reach {
 }
 
 func (s *Survey) clientReach(c *column, file string) *ClientReach {
-	sends := func(d *tracer.Decision) bool { return d.Status.Sent() && (d.File.Path == file || d.File.Real == file) }
+	sends := func(d *tracer.Decision) bool {
+		return d.Status.Sent() && (d.File.Path == file || len(d.File.Links) > 0 && slices.Contains(s.namesOf(d.File), file))
+	}
 	r := &ClientReach{Client: c.session.Client(), When: Never, tree: s.tree}
 	reached := map[*tracer.Outcome]bool{}
 	for _, outcome := range slices.Backward(c.sweep.Outcomes) {

@@ -162,6 +162,17 @@ func (s *Survey) namedFiles() map[string]string {
 	return named
 }
 
+// namesOf lists the paths by which a file was reached: the first, each link to it on the way, and the real one.
+func (s *Survey) namesOf(file snapshot.File) []string {
+	names := []string{file.Path, file.Real}
+	for _, link := range file.Links {
+		if s.project.Files.Stat(link.Path).Real == file.Real {
+			names = append(names, link.Path)
+		}
+	}
+	return names
+}
+
 // ownerOf gives the folder whose files an instruction file is meant for.
 func (s *Survey) ownerOf(file string) string {
 	if owner, ok := s.project.Owner(path.Dir(file), path.Base(file)); ok {
