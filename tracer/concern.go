@@ -35,6 +35,8 @@ type Concern struct {
 	Message, Fix string
 	// Grouped makes one finding of all concerns with this ID and At, which lists their files after Message.
 	Grouped bool
+	// Meant is the absolute path of the file that the author wanted sent. If it is sent by another way, there is no finding.
+	Meant string
 	// Minor makes the finding a note.
 	Minor bool
 }

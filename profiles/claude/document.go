@@ -44,6 +44,8 @@ func parseDocument(raw string) *document {
 	if body > 0 {
 		doc.header = readHeader(chars.Decode(block), 1+strings.Count(raw[:blockStart], "\n"))
 		cuts, removed = append(cuts, span{0, body}), append(removed, "front matter")
+	} else {
+		doc.lost = findMisplacedScope(raw)
 	}
 	found, err := scanMarkdown(raw[body:])
 	if len(found.comments) > 0 {

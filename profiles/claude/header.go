@@ -99,3 +99,15 @@ func findLostScope(block string, firstLine int, cause string) *lostScope {
 	}
 	return &lostScope{scopes[0].Line, "Claude Code knows only the key paths, not " + scopes[0].Key, "give the same patterns under the key paths"}
 }
+
+func findMisplacedScope(raw string) *lostScope {
+	block, firstLine := intent.Misplaced(strings.TrimPrefix(raw, chars.BOM))
+	scopes := intent.Scopes(intent.Entries(block, firstLine, true))
+	if len(scopes) == 0 {
+		return nil
+	}
+	return &lostScope{
+		scopes[0].Line, "its front matter does not open on the first line, or never closes",
+		"start the file with a line of ---, give the patterns under paths, and end the front matter with another ---",
+	}
+}

@@ -17,6 +17,8 @@ type doubt struct {
 	warns         bool
 	// scopeLine is where a scope is written that Copilot ignores, or 0.
 	scopeLine int
+	// minor says that the scope may be right for another client, which reads the same file.
+	minor bool
 }
 
 func (h *header) annotate(d tracer.Decision) tracer.Decision {
@@ -31,8 +33,8 @@ func (h *header) annotate(d tracer.Decision) tracer.Decision {
 	}
 	if h.doubt.scopeLine > 0 {
 		d = d.Raise(tracer.Concern{
-			ID: tracer.FindingScopeIgnored, At: d.At(h.doubt.scopeLine),
-			Message: h.doubt.sentence + " So Copilot sends this rule whatever file it works on.",
+			ID: tracer.FindingScopeIgnored, At: d.At(h.doubt.scopeLine), Minor: h.doubt.minor,
+			Message: h.doubt.sentence + " So Copilot sends this rule for files that it is not meant for.",
 		})
 	}
 	return d
@@ -41,7 +43,7 @@ func (h *header) annotate(d tracer.Decision) tracer.Decision {
 func (h *header) findDoubt(text, block string) *doubt {
 	first := firstBlockLine
 	if !h.fenced {
-		block, first = misplacedBlock(text)
+		block, first = intent.Misplaced(text)
 	}
 	entries := intent.Entries(block, first, h.invalid != nil || !h.fenced)
 	var meant intent.Entry
@@ -59,7 +61,7 @@ func (h *header) findDoubt(text, block string) *doubt {
 		found.rule, found.warns, found.fix = rulePatternList, true, "put the value in quotes"
 		found.sentence = fmt.Sprintf("YAML reads %s at line %d as a tag, not as text.", words.Clip(h.tagged.Tag, 60), h.tagged.Line)
 	case meant.Line == 0:
-		return nil
+		return h.doubtExclusion()
 	case !h.fenced:
 		found.rule, found.fix = ruleFences, "start the file with a line of ---, and end the front matter with another"
 		found.sentence = "Its front matter does not open on the first line, or never closes, so " + meant.Key + " is plain text."
@@ -77,6 +79,20 @@ func (h *header) findDoubt(text, block string) *doubt {
 		found.sentence = "Copilot does not know the key " + meant.Key + "."
 	}
 	return found
+}
+
+// doubtExclusion finds a ! pattern that is meant to take files away from the others.
+func (h *header) doubtExclusion() *doubt {
+	negated := func(p tracer.Pattern) bool { return strings.HasPrefix(p.Text, "!") && !strings.HasPrefix(p.Text, "!!") }
+	at := slices.IndexFunc(h.patterns, negated)
+	if at < 0 || !slices.ContainsFunc(h.patterns, func(p tracer.Pattern) bool { return !negated(p) }) {
+		return nil
+	}
+	return &doubt{
+		rule: ruleNegation, scopeLine: h.patterns[at].Line, minor: h.key != keyApplyTo,
+		sentence: fmt.Sprintf("For Copilot, %s takes no file away, but adds the files that the rest of it does not match.", words.Clip(h.patterns[at].Text, 60)),
+		fix:      "remove that pattern, and list only the files that the rule is for",
+	}
 }
 
 // recovered reports whether the fallback found the patterns as they were meant, and lost nothing else.
@@ -97,20 +113,4 @@ func (h *header) recovered(entries []intent.Entry) bool {
 		}
 	}
 	return len(h.patterns) > 0 && scopes <= 1
-}
-
-// misplacedBlock finds front matter that blank lines or a comment come before, or that never closes.
-func misplacedBlock(text string) (block string, firstLine int) {
-	text = text[:min(len(text), intent.MaxBytes)]
-	rest := strings.TrimLeft(text, " \t\r\n")
-	if _, after, closed := strings.Cut(rest, "-->"); closed && strings.HasPrefix(rest, "<!--") {
-		rest = strings.TrimLeft(after, " \t\r\n")
-	}
-	if !strings.HasPrefix(rest, fence) {
-		return "", 0
-	}
-	_, rest, _ = strings.Cut(rest, "\n")
-	block, _, _ = strings.Cut(rest, "\n"+fence)
-	block, _, _ = strings.Cut(block, "\n\n")
-	return block, words.LineAt(text, len(text)-len(rest))
 }

@@ -97,7 +97,7 @@ var (
 	_ = catalogue.Observed("glob-groups", pathGuide,
 		"Braces nest, a class or ? matches one byte, a class may match a slash, and a malformed pattern matches nothing.",
 		"glob-braces-classes-and-escapes", "glob-corners")
-	_ = catalogue.Observed("glob-negation", pathGuide,
+	ruleNegation = catalogue.Observed("glob-negation", pathGuide,
 		"A leading ! inverts that one pattern, for the path and for the name apart, and never takes away another pattern's match.",
 		"glob-negation-never-excludes")
 )

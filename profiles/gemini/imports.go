@@ -83,8 +83,9 @@ func (im *importer) Judge(n *imports.Node) {
 		n.Decision = d.CausedBy(first).
 			Skip(tracer.Shadowed, "The flat import format sends a file once for each context file, and %s imported this one already.", first.Path)
 	case isOpen(n):
+		back := importThatLeadsBack(d.ImportedBy)
 		n.Decision = d.Skip(tracer.ImportCycle, "It is still being imported when %s names it again, so Gemini CLI leaves a comment instead.", d.Importer().Path).
-			WithFix("remove the import at line %d of %s", d.Importer().Line, d.Importer().Path)
+			WithFix("remove the import at line %d of %s", back.Line, back.Path).Raise(tracer.Concern{ID: tracer.FindingImportDropped, At: back})
 		im.comments[n] = "<!-- File already processed: " + written + " -->"
 	default:
 		im.load(n)
@@ -104,6 +105,16 @@ func isOpen(n *imports.Node) bool {
 		}
 	}
 	return false
+}
+
+// importThatLeadsBack finds where a cycle closes. One through the context file does so a step before Gemini CLI notices.
+func importThatLeadsBack(chain []tracer.Location) tracer.Location {
+	for i := 1; i < len(chain); i++ {
+		if chain[i].File == chain[0].File {
+			return chain[i-1]
+		}
+	}
+	return chain[len(chain)-1]
 }
 
 func (im *importer) refuse(d tracer.Decision, written string) tracer.Decision {
@@ -174,7 +185,8 @@ func (im *importer) blameSuffix(d tracer.Decision, written string) tracer.Decisi
 	}
 	return d.Under(ruleImportSyntax).
 		Skip(tracer.Missing, `An import runs to the next space, so Gemini CLI takes "%s" as part of the name and does not find %s.`, written[len(meant):], im.Show(file.Path)).
-		WithFix("write @%s with a space or the end of the line after it", meant)
+		WithFix("write @%s with a space or the end of the line after it", meant).
+		Raise(tracer.Concern{ID: tracer.FindingBrokenImport, Meant: file.Path})
 }
 
 func failure(written, cause string) string {

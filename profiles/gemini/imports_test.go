@@ -17,7 +17,7 @@ func TestImports(t *testing.T) {
 		{name: "punctuation", archive: files("repo/GEMINI.md", "Read @a.md.", "repo/a.md", "a"),
 			wants: []want{loaded("GEMINI.md"), {Path: "a.md.", Status: tracer.Missing, Reason: `takes "." as part of the name`, Fix: "write @a.md with a space"}}},
 		{name: "a cycle", archive: files("repo/GEMINI.md", "@a.md", "repo/a.md", "@GEMINI.md"),
-			wants: []want{loaded("GEMINI.md"), loaded("a.md"), loaded("GEMINI.md"), {Path: "a.md", Status: tracer.ImportCycle, Fix: "line 1 of GEMINI.md"}}},
+			wants: []want{loaded("GEMINI.md"), loaded("a.md"), loaded("GEMINI.md"), {Path: "a.md", Status: tracer.ImportCycle, Fix: "line 1 of a.md"}}},
 		{
 			name:    "too deep",
 			archive: files("repo/GEMINI.md", "@a.md", "repo/a.md", "@b.md", "repo/b.md", "@c.md", "repo/c.md", "@d.md", "repo/d.md", "@e.md", "repo/e.md", "@alice @f.md", "repo/f.md", "f"),

@@ -48,13 +48,30 @@ func (s *Survey) Findings(ctx context.Context) ([]Finding, error) {
 		}
 	}
 	var findings []Finding
-	for _, f := range all.findings {
+	for _, f := range onePerCycle(all.findings) {
 		if f.Severity = cmp.Or(s.options.Config.severities[f.ID], f.Severity); f.Severity != off {
 			findings = append(findings, *f)
 		}
 	}
 	slices.SortFunc(findings, compareFindings)
 	return findings, nil
+}
+
+// onePerCycle keeps, for a cycle that clients enter by different files, the import at which most of them stop.
+func onePerCycle(findings []*Finding) []*Finding {
+	chosen := map[string]*Finding{}
+	for _, f := range findings {
+		if known := chosen[f.cycle]; known == nil || len(f.Clients) > len(known.Clients) {
+			chosen[f.cycle] = f
+		}
+	}
+	return slices.DeleteFunc(findings, func(f *Finding) bool {
+		kept := chosen[f.cycle]
+		if f.cycle != "" {
+			kept.Clients = union(kept.Clients, f.Clients)
+		}
+		return f.cycle != "" && f != kept
+	})
 }
 
 // raised completes the findings that decisions gave rise to, now that every answer is in.
@@ -70,8 +87,8 @@ func (in *inspection) raised() []Finding {
 				continue
 			}
 			f.Message = fmt.Sprintf("%s %s: %s.", f.Message, words.Count(len(f.Files), "file"), words.List(f.Files, filesInMessage))
-		case f.ID == tracer.FindingLinkedNotImported && in.loadsHere(f.File):
-			continue // another file imports it
+		case in.loadsHere(f.meant):
+			continue
 		case f.ID == tracer.FindingNearLimit && in.findings.byCause[cause{tracer.FindingTruncated, f.Client, f.Path, f.subject, 0}] != nil:
 			continue
 		case f.ID == tracer.FindingSentTwice && len(f.Files) > 0:

@@ -42,7 +42,7 @@ var checks = map[tracer.FindingID]check{
 	tracer.FindingShadowedByEmpty:   {summary: "An empty file hides one with text.", severity: Warning},
 	tracer.FindingBrokenImport:      {summary: "An import or a link leads nowhere.", severity: Warning, shared: true},
 	tracer.FindingImportDropped:     {summary: "The client drops an import.", severity: Warning, fromSubfolder: Note, shared: true},
-	tracer.FindingScopeIgnored:      {summary: "A rule that is meant to be scoped always loads.", severity: Warning, shared: true},
+	tracer.FindingScopeIgnored:      {summary: "A rule that is meant to be scoped loads for other files too.", severity: Warning, shared: true},
 	tracer.FindingDeadRule:          {summary: "A rule, or one of its patterns, matches no file.", severity: Warning, shared: true},
 	tracer.FindingSettingsIgnored:   {summary: "The client ignores a setting, or cannot parse its file.", severity: Warning},
 	tracer.FindingEncoding:          {summary: "Text arrives garbled.", severity: Warning, shared: true},
@@ -74,6 +74,8 @@ type Finding struct {
 	// subject tells apart the findings of one kind in one file, and does not change when lines move.
 	subject string
 	grouped bool
+	meant   string // see tracer.Concern
+	cycle   string // the files of an import cycle, whichever of them it is entered by
 	// breaches are the paths, from the root, that break a rule of the configuration, and worst the most bytes among them.
 	breaches []string
 	worst    int

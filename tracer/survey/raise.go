@@ -2,6 +2,7 @@ package survey
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -21,6 +22,7 @@ func (in *inspection) raise(decisions []*tracer.Decision, at sighting) {
 			f := in.finding(d, concern, at)
 			switch {
 			case in.survey.leftOut(origin(d)) || in.survey.leftOut(concern.At.File):
+			case in.survey.isSkill(at.cwd), concern.Grouped && in.survey.isSkill(path.Dir(d.File.Path)):
 			case f.ID != tracer.FindingTruncated:
 				in.findings.add(f)
 			case cut != nil && d.Rule == cutBy && d.Status == tracer.Limit:
@@ -112,6 +114,7 @@ func (in *inspection) finding(d *tracer.Decision, concern tracer.Concern, at sig
 	if checks[f.ID].shared {
 		f.Path = in.survey.writtenAt(where.File)
 	}
+	f.meant, f.cycle = concern.Meant, in.survey.cycleOf(d)
 	f.subject = in.survey.subjectOf(d, concern, f)
 	if f.grouped = concern.Grouped; f.grouped {
 		f.Files = []string{d.Path}
@@ -127,6 +130,21 @@ func (in *inspection) finding(d *tracer.Decision, concern tracer.Concern, at sig
 		f.Severity = Note
 	}
 	return f
+}
+
+// cycleOf names the files of the cycle that a decision closes, or is "" if it closes none.
+func (s *Survey) cycleOf(d *tracer.Decision) string {
+	if d.Status != tracer.ImportCycle {
+		return ""
+	}
+	var files []string
+	for _, by := range slices.Backward(d.ImportedBy) {
+		if files = append(files, s.writtenAt(by.File)); files[len(files)-1] == s.writtenAt(d.File.Path) {
+			break
+		}
+	}
+	slices.Sort(files)
+	return strings.Join(files, "\x00")
 }
 
 // placeOf is where to make the change.

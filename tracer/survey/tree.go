@@ -74,6 +74,13 @@ func (t *tree) leftOut(p string) bool {
 	return false
 }
 
+// isSkill reports whether a folder below the root is an agent skill. Nobody launches a client there, and an
+// AGENTS.md in it is a reference that the skill opens on demand.
+func (t *tree) isSkill(dir string) bool {
+	_, _, found := t.locate(snapshot.Child(dir, "SKILL.md"))
+	return found && dir != t.root
+}
+
 // locate finds a path. For a folder, file is -1.
 func (t *tree) locate(p string) (folder, file int, found bool) {
 	if folder, found = t.folderAt[p]; found {

@@ -26,7 +26,7 @@ func LinkedOnly(l *tracer.Launch, sibling tracer.Decision, host snapshot.File, c
 		" follows imports, not links: the model gets that text only if it chooses to open the file."
 	sibling.Reason += " " + message
 	return sibling.CausedBy(at).WithFix("put %s on a line of its own in %s", token, at.Path).
-		Raise(tracer.Concern{ID: tracer.FindingLinkedNotImported, At: at, Message: message}), true
+		Raise(tracer.Concern{ID: tracer.FindingLinkedNotImported, At: at, Message: message, Meant: sibling.File.Path}), true
 }
 
 // linkLine finds the first line with an inline link to name, or a definition of one, outside code and comments.

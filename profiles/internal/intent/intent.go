@@ -5,10 +5,12 @@ package intent
 import (
 	"slices"
 	"strings"
+
+	"github.com/ruletrace/ruletrace/tracer/words"
 )
 
-// MaxBytes is how much of a block is looked at.
-const MaxBytes = 8 << 10
+// maxBytes is how much of a block is looked at.
+const maxBytes = 8 << 10
 
 // Entry is a key and its values.
 type Entry struct {
@@ -21,7 +23,7 @@ type Entry struct {
 func Entries(block string, firstLine int, anyIndent bool) []Entry {
 	var entries []Entry
 	number := firstLine
-	for line := range strings.Lines(block[:min(len(block), MaxBytes)]) {
+	for line := range strings.Lines(block[:min(len(block), maxBytes)]) {
 		text, _, _ := strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")
 		text = strings.TrimSpace(text)
 		key, rest, isKey := strings.Cut(text, ":")
@@ -34,6 +36,26 @@ func Entries(block string, firstLine int, anyIndent bool) []Entry {
 		number++
 	}
 	return entries
+}
+
+// Misplaced finds front matter that never closes, or that follows blank lines, a comment, or the opening of a
+// code fence in which a chat gave the whole file.
+func Misplaced(text string) (block string, firstLine int) {
+	const fence, space = "---", " \t\r\n"
+	text = text[:min(len(text), maxBytes)]
+	rest := strings.TrimLeft(text, space)
+	if _, after, closed := strings.Cut(rest, "-->"); closed && strings.HasPrefix(rest, "<!--") {
+		rest = strings.TrimLeft(after, space)
+	} else if strings.HasPrefix(rest, "```") {
+		_, rest, _ = strings.Cut(rest, "\n")
+	}
+	if !strings.HasPrefix(rest, fence) {
+		return "", 0
+	}
+	_, rest, _ = strings.Cut(rest, "\n")
+	block, _, _ = strings.Cut(rest, "\n"+fence)
+	block, _, _ = strings.Cut(block, "\n\n")
+	return block, words.LineAt(text, len(text)-len(rest))
 }
 
 func valuesIn(text string) []string {
