@@ -7,6 +7,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // Dialect is a family of shells.
@@ -64,6 +65,9 @@ func (w Word) Literal() bool { return !w.Expands && !w.Glob && w.Items == nil }
 func Parse(text string, dialect Dialect) (*Script, error) {
 	if strings.ContainsRune(text, 0) {
 		return nil, errors.New("it holds a NUL character")
+	}
+	if !utf8.ValidString(text) {
+		return nil, errors.New("it is not valid UTF-8")
 	}
 	if dialect == PowerShell && strings.ContainsAny(text, "‘’‚‛“”„–—―\u00a0") {
 		return nil, errors.New("it holds a typographic quote, dash or space, which PowerShell takes for the plain one")

@@ -55,6 +55,7 @@ var readings = map[Dialect]map[string]string{
 		"a (b)":                         doubt, "a {b}": doubt, "a @b": doubt, `a "$(b)"`: doubt, "& a": doubt, "$a = b": doubt,
 		"a 'b'c": doubt, "a “b”": doubt, "a --% b": doubt, "a \"`n\"": doubt, "a < b": doubt, "a b,": doubt,
 		"$env:X = b": doubt, "$env:X = 'a' + 'b'": doubt, "$env:X": doubt, "foreach a": doubt,
+		"\xe2\"\x80\x94\"": doubt,
 	},
 }
 
