@@ -87,8 +87,18 @@ func (e *exclude) turnAway(d tracer.Decision) tracer.Decision {
 func absoluteForm(pattern string) (whole string, relative bool) {
 	rest := strings.TrimPrefix(strings.ReplaceAll(pattern, `\`, "/"), "./")
 	first, _, more := strings.Cut(rest, "/")
-	if first == "" || strings.ContainsAny(first, ":!{(") || strings.Contains(first, "**") || more && first == "*" {
+	if first == "" || strings.ContainsAny(first, ":!{(") || strings.Contains(first, "**") || more && first == "*" || classTakesRoot(rest) {
 		return "", false
 	}
 	return "**/" + strings.TrimPrefix(rest, "~/"), true
+}
+
+// classTakesRoot reports whether a pattern opens with a class, such as [/], that matches a path's leading slash.
+func classTakesRoot(pattern string) bool {
+	opening := strings.TrimLeft(pattern, "*")
+	if !strings.HasPrefix(opening, "[") {
+		return false
+	}
+	_, length := translateClass(opening)
+	return compileExclude(opening[:length]).match("/")
 }

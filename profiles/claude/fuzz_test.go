@@ -69,7 +69,7 @@ func FuzzPathTest(f *testing.F) {
 }
 
 func FuzzExclude(f *testing.F) {
-	for _, seed := range []string{"**/{a,b{0..2}}/+(c|d).md", "!**/[^a]?.md", "/r/[id]/**", "**.md", "{[(", "r/CLAUDE.md", "/r/é.md"} {
+	for _, seed := range []string{"**/{a,b{0..2}}/+(c|d).md", "!**/[^a]?.md", "/r/[id]/**", "**.md", "{[(", "r/CLAUDE.md", "/r/é.md", "[/]r/**", "*[.-0]r/**"} {
 		f.Add(seed, "/r/a/c.md")
 	}
 	f.Fuzz(func(t *testing.T, pattern, file string) {
