@@ -14,6 +14,7 @@ func FuzzHeader(f *testing.F) {
 	for _, seed := range []string{
 		"---\napplyTo: **/*.ts # note\n---\n", "---\npaths: [src/?.ts, 010, !x ]\n---", "---\napplyTo: \"\n---", "---\n---",
 		"---\nglobs:\n  - a\nexcludeAgent: cloud-agent\n---", "\n---\napplyTo: a\\", "---\r\napplyTo: '{a,[,]},b'\r\n...\nx\n---",
+		"---\npaths: a, !b\n---",
 	} {
 		f.Add(seed)
 	}
@@ -22,7 +23,8 @@ func FuzzHeader(f *testing.F) {
 		if len(h.patterns) > 0 && (!h.fenced || h.key == "") {
 			t.Errorf("patterns %v come from no key", h.patterns)
 		}
-		if h.doubt != nil && (h.doubt.fix == "" || h.doubt.scopeLine > 0 && h.scoped()) {
+		// Only a ! pattern is ignored beside others that take effect.
+		if h.doubt != nil && (h.doubt.fix == "" || h.doubt.scopeLine > 0 && h.scoped() && h.doubt.rule != ruleNegation) {
 			t.Errorf("doubt %+v with patterns %v", h.doubt, h.patterns)
 		}
 	})
