@@ -60,13 +60,25 @@ func (f Finding) worseThan(old Finding, before, after side) bool {
 		_, _, existed := before.locate(path.Join(before.root, p))
 		return existed && !known[p]
 	}
-	further := func(p string) bool {
-		return !known[p] && !slices.ContainsFunc(old.Files, func(was string) bool {
-			return !slices.Contains(f.Files, was) && before.text(was) == after.text(p) // it has only moved
-		})
-	}
+	departed := before.textsOf(old.Files, f.Files) // a file with one of these texts has only moved
+	further := func(p string) bool { return !known[p] && !departed[after.text(p)] }
 	return !old.Severity.atLeast(f.Severity) || f.worst > old.worst ||
 		slices.ContainsFunc(f.Files, further) || slices.ContainsFunc(f.breaches, newlyInBreach)
+}
+
+// textsOf gathers the texts of the files that are not among except.
+func (s side) textsOf(files, except []string) map[string]bool {
+	skipped := map[string]bool{}
+	for _, p := range except {
+		skipped[p] = true
+	}
+	texts := map[string]bool{}
+	for _, p := range files {
+		if !skipped[p] {
+			texts[s.text(p)] = true
+		}
+	}
+	return texts
 }
 
 // text is a file's content, or for a link that leads nowhere its target.
